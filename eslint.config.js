@@ -1,0 +1,38 @@
+import js from "@eslint/js";
+import { defineConfig } from "eslint/config";
+import tseslint from "typescript-eslint";
+
+// Top to bottom. A folder may import from the rows below its own, never from those above.
+const LAYERS = [["services/cli"], ["services/signing"], ["services/verdict"], ["sandbox"], ["verifier-js"]];
+
+const importsPointDown = LAYERS.flatMap((folders, row) => {
+  const above = LAYERS.slice(0, row).flat();
+  const patterns = above.map((folder) => ({
+    regex: `^(\\.\\./)+(services/)?${folder.split("/").at(-1)}/`,
+    message: `${folder} is a higher layer: imports point down.`,
+  }));
+  if (folders.includes("verifier-js")) {
+    patterns.push({
+      regex: "^(?!\\.|@noble/|canonicalize$)",
+      message: "The verifier runs in a browser and needs only @noble/* and canonicalize.",
+    });
+  }
+  return patterns.length === 0
+    ? []
+    : [{ files: folders.map((folder) => `${folder}/**`), rules: { "no-restricted-imports": ["error", { patterns }] } }];
+});
+
+export default defineConfig(
+  { ignores: ["dist", ".venv", ".tools"] },
+  js.configs.recommended,
+  tseslint.configs.strict,
+  {
+    files: ["services/**/*.ts", "sandbox/**/*.ts", "verifier-js/**/*.ts"],
+    extends: [tseslint.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: { "@typescript-eslint/explicit-module-boundary-types": "error" },
+  },
+  { files: ["test/**"], rules: { "@typescript-eslint/no-non-null-assertion": "off" } },
+  { files: ["**/*.mjs"], languageOptions: { globals: { process: "readonly", console: "readonly", URL: "readonly" } } },
+  importsPointDown,
+);

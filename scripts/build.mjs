@@ -1,0 +1,16 @@
+// Bundles the command into dist/. Each command's code is its own chunk, loaded only when it runs.
+import { chmodSync } from "node:fs";
+import { build } from "esbuild";
+
+await build({
+  entryPoints: { cli: "services/cli/main.ts" },
+  outdir: "dist",
+  chunkNames: "chunks/[name]-[hash]",
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  packages: "external",
+});
+chmodSync("dist/cli.js", 0o755);
