@@ -1,0 +1,38 @@
+import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { Refusal } from "../diagnostic.js";
+import { fileRefusal } from "../tree/file-refusal.js";
+import type { Entry } from "../tree/tree.js";
+import { writeTree } from "../tree/write-tree.js";
+import type { Task } from "./task.js";
+
+/** Writes a task, byte for byte, into a folder that is new or empty. A failure leaves no part of it behind. */
+export function writeTask(task: Omit<Task, "settings">, folder: string): void {
+  claimFolder(folder);
+  const files = new Map<string, Entry>([
+    ["task.yaml", { kind: "file", content: task.settingsFile }],
+    ["bug.md", { kind: "file", content: task.bugReport }],
+  ]);
+  if (task.reference) files.set("reference.patch", { kind: "file", content: task.reference });
+  try {
+    writeTree(task.repo, join(folder, "repo"));
+    writeTree(task.hidden, join(folder, "hidden"));
+    writeTree(files, folder);
+  } catch (error) {
+    for (const name of ["repo", "hidden", ...files.keys()])
+      rmSync(join(folder, name), { recursive: true, force: true });
+    throw error;
+  }
+}
+
+function claimFolder(folder: string): void {
+  try {
+    if (existsSync(folder) && readdirSync(folder).length > 0) {
+      const details = { hint: "Name a new folder, or empty this one first.", path: folder };
+      throw new Refusal("FOLDER_NOT_EMPTY", `${folder} is not empty.`, details);
+    }
+    mkdirSync(folder, { recursive: true });
+  } catch (error) {
+    throw fileRefusal(error, "FOLDER_UNWRITABLE", "write", folder);
+  }
+}
