@@ -1,0 +1,133 @@
+import { ALLOWANCES } from "../allowances.js";
+import { PINNED } from "../sandbox.js";
+import type { Bubblewrap } from "./find-bubblewrap.js";
+import { seccompFilter } from "./seccomp-filter.js";
+import type { SystemView } from "./system-view.js";
+import { supervisorPrivileges, unprivilegedId } from "./user-namespaces.js";
+
+export type Role = "judge" | "subject";
+
+/** One program, with the numbers that its descriptors have in the supervisor. */
+export interface Placement {
+  readonly role: Role;
+  readonly args: readonly string[];
+  readonly trusted: boolean;
+  readonly memoryBytes: number;
+  readonly inputDescriptor: number;
+  readonly eventDescriptor: number | null;
+  /** Open membership files. With none, rlimits and the supervisor enforce the limits. */
+  readonly cgroups: readonly number[];
+}
+
+export interface Layout {
+  readonly bubblewrap: Bubblewrap;
+  readonly system: SystemView;
+  readonly python: string;
+  /** On the host. */
+  readonly folders: { readonly env: string; readonly bridge: string; readonly supervisor: string };
+}
+
+export const SUPERVISOR_FOLDER = "/fixbond/supervisor";
+const BWRAP = "/fixbond/bwrap";
+const SHARED_DISK = "/fixbond/shared";
+const USER = "1000";
+const MIB = 2 ** 20;
+
+const VARIABLES = {
+  PATH: "/env/bin:/usr/bin:/bin",
+  HOME: "/run/home",
+  TZ: PINNED.timeZone,
+  LANG: PINNED.locale,
+  LC_ALL: PINNED.locale,
+  PYTHONHASHSEED: String(PINNED.hashSeed),
+  PYTHONDONTWRITEBYTECODE: "1",
+  PYTHONNOUSERSITE: "1",
+  PYTHONPATH: "/bridge",
+  // Otherwise the threads and address space that a program takes grow with the host's number of cores.
+  OMP_NUM_THREADS: "1",
+  MALLOC_ARENA_MAX: "2",
+};
+
+const ETC = {
+  "/etc/passwd": `sandbox:x:${USER}:${USER}::/run/home:/bin/sh\nnobody:x:65534:65534::/:/bin/false\n`,
+  "/etc/group": `sandbox:x:${USER}:\nnogroup:x:65534:\n`,
+  "/etc/hosts": "127.0.0.1 localhost sandbox\n::1 localhost\n",
+  "/etc/nsswitch.conf": "passwd: files\ngroup: files\nhosts: files\n",
+};
+
+/** The outer sandbox runs only the supervisor. When that ends, the kernel ends all else and frees the disks. */
+export function outerArguments({ bubblewrap, system, python, folders }: Layout): string[] {
+  return [
+    ...supervisorPrivileges(),
+    ...["--unshare-pid", "--as-pid-1", "--die-with-parent"],
+    ...system.outer,
+    ...["--dir", "/fixbond", "--dir", "/tmp", "--proc", "/proc", "--dev", "/dev"],
+    ...["--ro-bind", folders.env, "/env", "--ro-bind", folders.bridge, "/bridge"],
+    ...["--ro-bind", folders.supervisor, SUPERVISOR_FOLDER, "--ro-bind", bubblewrap.path, BWRAP],
+    // The host's interpreter, not the environment's: no wheel has any say in the supervisor.
+    ...["--chdir", "/fixbond", "--", python, "-S", "-B", "-m", "supervisor"],
+  ];
+}
+
+/** What the supervisor is to do; the twin of supervisor/plan.py. */
+export function supervisorPlan(layout: Layout, placements: readonly Placement[]): object {
+  const privateDisks = placements.map(({ role }) => ({
+    path: diskOf(role),
+    ...ALLOWANCES.privateDisk,
+    folders: ["repo", "run", "run/home", "shm"],
+  }));
+  return {
+    bwrap: BWRAP,
+    runAs: unprivilegedId() ?? null,
+    files: ETC,
+    disks: [{ path: SHARED_DISK, ...ALLOWANCES.sharedDisk, folders: [] }, ...privateDisks],
+    outputBytes: ALLOWANCES.outputBytes,
+    programs: placements.map((placement) => programPlan(layout, placement)),
+  };
+}
+
+function programPlan(layout: Layout, placement: Placement): object {
+  const { role, args, trusted, memoryBytes, cgroups } = placement;
+  const hasCgroup = cgroups.length > 0;
+  return {
+    role,
+    options: innerOptions(layout, diskOf(role)),
+    command: ["/env/bin/python", ...args],
+    seccomp: seccompFilter(layout.bubblewrap.architecture, hasCgroup || trusted).toString("hex"),
+    input: placement.inputDescriptor,
+    events: placement.eventDescriptor,
+    cgroups,
+    rlimits: {
+      // At 0 the kernel still pipes a core dump to the host's crash reporter. At 1 it does not.
+      RLIMIT_CORE: 1,
+      RLIMIT_NOFILE: ALLOWANCES.openFiles,
+      RLIMIT_STACK: 8 * MIB,
+      RLIMIT_MSGQUEUE: 0,
+      // Only a backstop between the supervisor's samples. Threads reserve much that they never touch.
+      ...(hasCgroup ? {} : { RLIMIT_NPROC: ALLOWANCES.processes, RLIMIT_AS: memoryBytes + 3072 * MIB }),
+    },
+    watchedMemory: hasCgroup ? null : memoryBytes,
+    chargedDisks: trusted ? [diskOf(role)] : [diskOf(role), SHARED_DISK],
+  };
+}
+
+function innerOptions({ bubblewrap, system }: Layout, disk: string): string[] {
+  return [
+    ...["--unshare-user", "--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try"],
+    ...(bubblewrap.disablesUserNamespaces ? ["--disable-userns"] : []),
+    ...["--uid", USER, "--gid", USER, "--cap-drop", "ALL", "--hostname", "sandbox"],
+    ...["--new-session", "--die-with-parent"],
+    ...system.inner,
+    ...["--ro-bind", "/env", "/env", "--ro-bind", "/bridge", "/bridge", "--proc", "/proc", "--dev", "/dev"],
+    ...["--bind", `${disk}/repo`, "/repo", "--bind", `${disk}/run`, "/run", "--bind", `${disk}/shm`, "/dev/shm"],
+    ...["--bind", SHARED_DISK, "/tmp"],
+    // bubblewrap makes both of these as a tmpfs with no limit.
+    ...["--remount-ro", "/dev", "--remount-ro", "/"],
+    ...Object.entries(VARIABLES).flatMap(([name, value]) => ["--setenv", name, value]),
+    ...["--chdir", "/repo"],
+  ];
+}
+
+function diskOf(role: Role): string {
+  return `/fixbond/${role}`;
+}
