@@ -1,10 +1,16 @@
 #!/usr/bin/env node
 import { Command } from "commander";
 import { packageVersion } from "../../sandbox/package-root.js";
+import { registerDoctor } from "./commands/doctor.js";
+import { registerKeys } from "./commands/keys.js";
+import { registerVerify } from "./commands/verify.js";
 import { reportFailure } from "./failure.js";
 
 const program = new Command("fixbond").version(packageVersion).exitOverride();
 // Each command is registered on a line of its own here.
+registerVerify(program);
+registerKeys(program);
+registerDoctor(program);
 
 try {
   await program.parseAsync();

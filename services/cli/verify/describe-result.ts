@@ -1,0 +1,32 @@
+import type { VerificationResult, Verified } from "../../../verifier-js/index.js";
+
+const DEVELOPMENT = "DEVELOPMENT KEYS: their root lies unprotected on the host that signed. Do not pay on this.";
+
+export function describeResult(result: VerificationResult): string[] {
+  const lines = result.valid
+    ? describeVerified(result)
+    : [`Not verified: ${result.message} [${result.code}]`, `  hint: ${result.hint}`];
+  return result.development ? [...lines, DEVELOPMENT] : lines;
+}
+
+function describeVerified({ statement: { subject, predicate }, checked, key, ...result }: Verified): string[] {
+  const { counts, task } = predicate;
+  const tally = (name: string, { passed, total }: typeof counts.hidden): string => `${passed} of ${total} ${name}`;
+  const tallies = [tally("hidden", counts.hidden), tally("regression", counts.regression)];
+  if (counts.inProcess.total > 0) tallies.push(tally("in-process", counts.inProcess));
+  const runs = counts.runs === 1 ? "1 run" : `each of ${counts.runs} runs`;
+  const standing = task.proven ? "proven" : task.admitted ? "unproven" : "not admitted";
+  const rows: [string, string][] = [
+    ["receipt", result.id],
+    ["patch", `${subject[0].digest.sha256} ${checked.patch ? "(matches the file)" : "(compare with --patch)"}`],
+    ["task", `${task.digest} ${checked.task ? "(matches the folder)" : "(compare with --task)"}`],
+    ["screening", `${standing}; ${task.approved ? "a" : "no"} person approved the tests`],
+    ["tests", counts.runs === 0 ? "none ran" : `${tallies.join(", ")} passed in ${runs}`],
+    ["issued", `${result.issuedAt} by the ${key.role} key ${key.id.slice(0, 16)}`],
+    ["revocations", `known up to ${result.revocationsKnownUntil}`],
+  ];
+  return [
+    `Authentic: ${result.verdict} (${result.reason})`,
+    ...rows.map(([name, value]) => `  ${name.padEnd(12)} ${value}`),
+  ];
+}

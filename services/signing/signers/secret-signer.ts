@@ -1,0 +1,30 @@
+import { createPrivateKey, createPublicKey, randomBytes, sign } from "node:crypto";
+import { z } from "zod";
+import type { Signer } from "./signer.js";
+
+// RFC 8410's PKCS #8 structure, up to the 32-byte seed.
+const ED25519_PKCS8_PREFIX = Buffer.from("302e020100300506032b657004220420", "hex");
+
+/** Another suite is one more entry here, and one in the verifier. */
+const SUITES = {
+  ed25519(seed: Buffer): Signer {
+    const key = createPrivateKey({ key: Buffer.concat([ED25519_PKCS8_PREFIX, seed]), format: "der", type: "pkcs8" });
+    const publicKey = createPublicKey(key).export({ format: "der", type: "spki" }).subarray(-32).toString("hex");
+    return { key: { algorithm: "ed25519", publicKey }, sign: (message) => Promise.resolve(sign(null, message, key)) };
+  },
+};
+
+export const secretKeySchema = z.object({
+  algorithm: z.enum(Object.keys(SUITES) as (keyof typeof SUITES)[]),
+  secret: z.string().regex(/^[0-9a-f]{64}$/),
+});
+
+export type SecretKey = z.infer<typeof secretKeySchema>;
+
+export function generateSecretKey(): SecretKey {
+  return { algorithm: "ed25519", secret: randomBytes(32).toString("hex") };
+}
+
+export function secretSigner({ algorithm, secret }: SecretKey): Signer {
+  return SUITES[algorithm](Buffer.from(secret, "hex"));
+}

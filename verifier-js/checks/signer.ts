@@ -1,0 +1,50 @@
+import { isSupported, type PublicKey, type SignatureCheck } from "../crypto/public-key.js";
+import type { OpenedEnvelope } from "../format/envelope.js";
+import type { KeyList, ListedKey } from "../format/key-list.js";
+import type { Predicate } from "../format/statement.js";
+import { Rejection } from "../rejection.js";
+import { claimsTerms } from "./terms.js";
+
+/** Returns the listed key that signed the envelope. */
+export function checkSignature(
+  { keyId, signature, message }: OpenedEnvelope,
+  { keys }: KeyList,
+  checkOf: (key: PublicKey) => SignatureCheck | undefined,
+): ListedKey {
+  const key = keys.find(({ id }) => id === keyId);
+  if (!key) throw new Rejection("KEY_UNKNOWN", "The receipt names a key that is not in the key list.");
+  if (!isSupported(key.algorithm)) {
+    throw new Rejection("ALGORITHM_UNSUPPORTED", `The receipt's key uses the algorithm ${key.algorithm}.`);
+  }
+  const verify = checkOf(key);
+  if (!verify) throw new Rejection("KEY_INVALID", `The receipt's key is not a sound ${key.algorithm} key.`);
+  if (!verify(signature, message)) {
+    throw new Rejection("SIGNATURE_INVALID", "The receipt's content does not match its signature.");
+  }
+  // A thief can write any issue time, so no date saves such a receipt.
+  if (key.status === "compromised") {
+    throw new Rejection("KEY_COMPROMISED", "The receipt's key was revoked as compromised.");
+  }
+  return key;
+}
+
+/** Requires that the key was allowed to say this at that time. No clock is read, so receipts do not expire. */
+export function checkAuthority(key: ListedKey, embedded: KeyList, predicate: Predicate): void {
+  const role = claimsTerms(predicate) ? "service" : "local";
+  if (key.role !== role) {
+    throw new Rejection("KEY_ROLE_WRONG", `The receipt needs a ${role} key, but a ${key.role} key signed it.`);
+  }
+  const { issuedAt } = predicate;
+  const issued = `The receipt was issued at ${issuedAt}`;
+  if (issuedAt > embedded.expiresAt) {
+    throw new Rejection("KEY_LIST_EXPIRED", `${issued}, after its key list expired at ${embedded.expiresAt}.`);
+  }
+  if (issuedAt < key.notBefore) {
+    throw new Rejection("KEY_NOT_YET_VALID", `${issued}, before its key became valid at ${key.notBefore}.`);
+  }
+  if (key.notAfter !== null && issuedAt > key.notAfter) {
+    throw key.status === "retired"
+      ? new Rejection("KEY_RETIRED", `${issued}, after its key was retired at ${key.notAfter}.`)
+      : new Rejection("KEY_EXPIRED", `${issued}, after its key expired at ${key.notAfter}.`);
+  }
+}
