@@ -1,6 +1,7 @@
 // Bundles the command into dist/. Each command's code is its own chunk, loaded only when it runs.
 import { chmodSync } from "node:fs";
 import { build } from "esbuild";
+import { buildVerifier } from "./build-verifier.mjs";
 
 await build({
   entryPoints: { cli: "services/cli/main.ts" },
@@ -14,3 +15,4 @@ await build({
   packages: "external",
 });
 chmodSync("dist/cli.js", 0o755);
+await buildVerifier();
