@@ -60,7 +60,8 @@ function leafFlaw(node: Node): Flaw | undefined {
     return { kind: "link", path, cause: "is a link whose target is not a usable path" };
   }
   const outcome = follow(node);
-  return outcome && { kind: "link", path, cause: `is a link to ${content.toString()}, which ${outcome}` };
+  if (outcome === undefined) return undefined;
+  return { kind: "link", path, cause: `is a link to ${content.toString()}, which ${outcome}` };
 }
 
 /** Walks as the kernel would: `..` after a link to a folder climbs from the link's target, not from the link. */
