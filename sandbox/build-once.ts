@@ -1,5 +1,5 @@
-import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
+import { makeReadable } from "./make-readable.js";
 import { withLock } from "./with-lock.js";
 
 /** Makes a cached folder unless it exists. It appears whole or not at all, and only one process builds it. */
@@ -25,13 +25,4 @@ export async function buildOnce(
     }
   };
   await withLock(`${folder}.lock`, buildIfMissing, signal);
-}
-
-/** Root's sandboxes run as another user, who must be able to read the folder whatever the umask was. */
-function makeReadable(path: string): void {
-  const stats = lstatSync(path);
-  if (stats.isSymbolicLink()) return;
-  const mode = stats.isDirectory() || stats.mode & 0o100 ? 0o755 : 0o644;
-  if ((stats.mode & 0o7777) !== mode) chmodSync(path, mode);
-  if (stats.isDirectory()) for (const name of readdirSync(path)) makeReadable(join(path, name));
 }

@@ -21,8 +21,9 @@ interface Resolution {
   readonly lock: EnvironmentLock;
 }
 
-/** uv words an index that it could not read like one that lacks the package, and adds one of these. */
-const INDEX_TROUBLE = /network was disabled|could not be queried|authentication credentials|\b40[13] [A-Z]/;
+/** uv words an index that it could not read like one that lacks the package. These tell the two apart. */
+const INDEX_TROUBLE =
+  /Because pytest was not found|network was disabled|could not be queried|authentication credentials|\b40[13] [A-Z]/;
 
 /** Chooses a version of every package. The same request gets the same lock for as long as the home keeps it. */
 export async function resolveEnvironment(request: ResolveRequest): Promise<EnvironmentLock> {

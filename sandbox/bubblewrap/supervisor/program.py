@@ -94,11 +94,17 @@ class Program:
         self.peak_bytes = max(self.peak_bytes, usage.ru_maxrss * 1024)
         return os.waitstatus_to_exitcode(status)
 
+    def started(self) -> bool:
+        """bubblewrap writes this only for a command that it managed to execute, and only once that has ended."""
+        return b'"exit-code"' in self.status_text
+
+    def broke(self) -> bool:
+        return self.monitor_status is not None and not self.started()
+
     def report(self) -> dict[str, object]:
         return {
             "status": self.monitor_status,
-            # bubblewrap writes this only for a command that it managed to execute.
-            "started": b'"exit-code"' in self.status_text,
+            "started": self.started(),
             "stopped": self.stopped,
             "overMemory": self.over_memory,
             "peakBytes": self.peak_bytes,

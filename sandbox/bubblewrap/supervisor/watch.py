@@ -12,7 +12,7 @@ SAMPLE_SECONDS = 0.02
 
 
 def watch(programs: list[Program]) -> None:
-    """The run ends with the first program, at a memory limit, or when the host closes our standard input."""
+    """The run ends with the first program, at a fault or a memory limit, or when the host closes our standard input."""
     readers = {program.output: program.read_output for program in programs}
     readers |= {program.status: program.read_status for program in programs}
     sampling = any(program.plan["watchedMemory"] is not None for program in programs)
@@ -25,7 +25,7 @@ def watch(programs: list[Program]) -> None:
             if descriptor != HOST and not readers[descriptor]():
                 del readers[descriptor]
         if not ending:
-            ending = HOST in ready or programs[0].monitor_status is not None
+            ending = HOST in ready or programs[0].monitor_status is not None or any(map(Program.broke, programs))
             if ending or (sampling and time.monotonic() >= next_sample):
                 ending = any([exceeds_memory(program) for program in programs]) or ending
                 next_sample = time.monotonic() + SAMPLE_SECONDS

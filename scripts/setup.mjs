@@ -1,0 +1,19 @@
+// Installs whatever a fresh clone lacks, and says what. It uses only Node's own modules, since it runs first.
+import { stop } from "./run.mjs";
+import { installNpmPackages } from "./setup/npm-packages.mjs";
+import { findPython, installPythonTools, pythonToolsInstalled } from "./setup/python-tools.mjs";
+import { installSystemPackages, onPath } from "./setup/system-packages.mjs";
+
+if (process.platform !== "linux") stop("fixbond's sandbox needs Linux. Use a Linux virtual machine.");
+if (process.versions.node.localeCompare("20.19", "en", { numeric: true }) < 0) {
+  stop(`fixbond needs Node 20.19 or newer, and this is ${process.versions.node}.`);
+}
+
+installNpmPackages();
+installSystemPackages([
+  { name: "bubblewrap", met: () => onPath("bwrap") },
+  { name: "git", met: () => onPath("git") },
+  { name: "util-linux", apk: "flock", met: () => onPath("flock") },
+  { name: "python3", "apt-get": "python3-venv", pacman: "python", met: () => pythonToolsInstalled() || findPython() },
+]);
+installPythonTools();

@@ -1,0 +1,26 @@
+import type { Command } from "commander";
+import type { Check } from "../../../sandbox/doctor/examine-host.js";
+import { openHome } from "../home.js";
+import { examples, printJson, printLines } from "../output.js";
+
+export function registerDoctor(program: Command): void {
+  program
+    .command("doctor")
+    .description("check that this host can judge patches, and say how to mend it")
+    .option("--json", "print one JSON object")
+    .addHelpText("after", `${examples("fixbond doctor")}\n\nExit status: 0 ready, 1 not ready.`)
+    .action(async (options: { json?: boolean }) => {
+      const { examineHost } = await import("../../../sandbox/doctor/examine-host.js");
+      const checks = await examineHost(openHome);
+      const ready = checks.every(({ status }) => status !== "error");
+      const summary = ready ? "This host is ready to judge patches." : "This host cannot judge patches yet.";
+      if (options.json) printJson({ ready, checks });
+      else printLines([...checks.flatMap(checkLines), "", summary]);
+      process.exitCode = ready ? 0 : 1;
+    });
+}
+
+function checkLines({ name, status, message, hint }: Check): string[] {
+  const label = `${status.padEnd(9)}${name.padEnd(17)}`;
+  return [label + message, ...(hint ? [`${" ".repeat(label.length)}hint: ${hint}`] : [])];
+}
