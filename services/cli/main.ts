@@ -3,11 +3,13 @@ import { Command } from "commander";
 import { packageVersion } from "../../sandbox/package-root.js";
 import { registerDoctor } from "./commands/doctor.js";
 import { registerKeys } from "./commands/keys.js";
+import { registerTask } from "./commands/task.js";
 import { registerVerify } from "./commands/verify.js";
 import { reportFailure } from "./failure.js";
 
 const program = new Command("fixbond").version(packageVersion).exitOverride();
 // Each command is registered on a line of its own here.
+registerTask(program);
 registerVerify(program);
 registerKeys(program);
 registerDoctor(program);

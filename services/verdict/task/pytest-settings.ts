@@ -16,11 +16,16 @@ export function pytestSection(tree: Tree, path: string): ReadonlyMap<string, unk
   return table === undefined ? undefined : new Map(entriesOf(table));
 }
 
-/** The words of an option, from the settings file that pytest would choose at the repo's root. */
-export function pytestOption(tree: Tree, name: string): string[] {
+/** The options in the settings file that pytest would choose at the repo's root. */
+export function pytestOptions(tree: Tree): ReadonlyMap<string, unknown> {
   const chosen =
     PYTEST_FILES.find((path) => tree.has(path)) ?? SHARED_FILES.find((path) => pytestSection(tree, path) !== undefined);
-  const value = chosen === undefined ? undefined : pytestSection(tree, chosen)?.get(name);
+  return (chosen === undefined ? undefined : pytestSection(tree, chosen)) ?? new Map();
+}
+
+/** The words of one of those options. */
+export function pytestOption(tree: Tree, name: string): string[] {
+  const value = pytestOptions(tree).get(name);
   if (typeof value !== "string") return stringsOf(value);
   return [...value.matchAll(/"([^"]*)"|'([^']*)'|\S+/g)].map(([word, double, single]) => double ?? single ?? word);
 }

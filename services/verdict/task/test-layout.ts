@@ -23,7 +23,12 @@ export function isTestByName(path: string): boolean {
 
 /** Tells the tests from the code under test. Agents see the result, so it never looks at hidden/. */
 export function testLayout({ repo, settings }: Pick<Task, "repo" | "settings">): TestLayout {
-  const survey = surveyRepo(repo, settings.repoTests ?? []);
+  return repoLayout(repo, settings.repoTests);
+}
+
+/** The same, for a repo that is not part of a task yet. */
+export function repoLayout(repo: Tree, repoTests: readonly string[] = []): TestLayout {
+  const survey = surveyRepo(repo, repoTests);
   const folders = foldersOf(repo.keys());
   const testFolders = new Set([...folders].filter((folder) => isTestFolder(folder, survey)));
   const inTestFolder = (path: string): boolean => foldersAbove(path).some((folder) => testFolders.has(folder));
@@ -71,7 +76,7 @@ function surveyRepo(repo: Tree, repoTests: readonly string[]) {
       ? !repo.has(path) || definesTests(path) || !isImported(path)
       : path.endsWith(".py") && isDeclared(path) && definesTests(path);
   const isProject = (folder: string): boolean => name !== undefined && normalName(nameOf(folder)) === normalName(name);
-  const isCode = (path: string): boolean => !/^__init__\.py$/.test(nameOf(path)) || textOf(repo, path).trim() !== "";
+  const isCode = (path: string): boolean => nameOf(path) !== "__init__.py" || textOf(repo, path).trim() !== "";
   return { modules, isDeclared, isTestModule, definesTests, imports, isImported, isProject, isCode };
 }
 

@@ -9,11 +9,12 @@ import { isLitterName, LITTER } from "./litter.js";
 import { joinPath } from "./paths.js";
 import type { Entry, Tree } from "./tree.js";
 
-/** Reads a folder without its litter. Links are kept as links, and never followed. */
-export function readTree(folder: string): Tree {
+/** Reads a folder without its litter, and without the paths in `leaveOut`. Links are kept, and never followed. */
+export function readTree(folder: string, leaveOut: ReadonlySet<string> = new Set()): Tree {
   try {
     const tree = new Map<string, Entry>();
-    for (const [path, kind] of survey(folder)) tree.set(path, { kind, content: readEntry(join(folder, path), kind) });
+    for (const [path, kind] of survey(folder, leaveOut))
+      tree.set(path, { kind, content: readEntry(join(folder, path), kind) });
     checkTree(tree, folder);
     return tree;
   } catch (error) {
@@ -22,7 +23,7 @@ export function readTree(folder: string): Tree {
 }
 
 /** Lists every entry before any is read, so that a folder past the limits is refused quickly. */
-function survey(root: string): [string, Entry["kind"]][] {
+function survey(root: string, leaveOut: ReadonlySet<string>): [string, Entry["kind"]][] {
   const found: [string, Entry["kind"]][] = [];
   const folders = [""];
   let bytes = 0;
@@ -30,8 +31,8 @@ function survey(root: string): [string, Entry["kind"]][] {
     if (folder !== "" && isEnvironment(join(root, folder))) continue;
     for (const rawName of readdirSync(join(root, folder), "buffer")) {
       const name = rawName.toString();
-      if (isLitterName(name)) continue;
       const path = joinPath(folder, name);
+      if (isLitterName(name) || leaveOut.has(path)) continue;
       if (!isUtf8(rawName)) {
         const details = { hint: "Rename or remove it.", path };
         throw new Refusal("TREE_PATH_INVALID", `In ${root}, the name of ${path} is not UTF-8.`, details);
