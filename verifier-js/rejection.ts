@@ -37,7 +37,7 @@ export const HINTS = {
   VERDICT_CONTRADICTS_REASON: ISSUER_FAULT,
   VERDICT_CONTRADICTS_FACTS: ISSUER_FAULT,
   PATCH_MISMATCH: "Give the patch byte for byte as it was submitted: even a changed line ending counts.",
-  TASK_MISMATCH: "Give an unchanged folder from `fixbond task export`, run where the receipt was issued.",
+  TASK_MISMATCH: "Run `fixbond task export` where the receipt was issued, and add nothing to it, not even a cache.",
   VERDICT_UNEXPECTED: "The receipt is authentic. Its reason says why the verdict differs.",
 } as const;
 

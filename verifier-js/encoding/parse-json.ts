@@ -9,15 +9,24 @@ export function parseJson(text: string, what: string): unknown {
   let value: unknown;
   try {
     value = JSON.parse(text);
-  } catch {
-    // The parser's own message quotes the input, which might be a secret file given by mistake.
-    throw new Rejection("JSON_INVALID", `${what} is ${text.trim() === "" ? "empty" : "not valid JSON"}.`);
+  } catch (error) {
+    throw new Rejection("JSON_INVALID", `${what} is not valid JSON${syntaxCause(text, String(error))}.`);
   }
   // Valid JSON has one colon outside strings for each member, and the parser drops a member only if it repeats a name.
   if (countMembers(value) !== colons) {
     throw new Rejection("JSON_DUPLICATE_KEY", `${what} has an object that uses one name twice.`);
   }
   return value;
+}
+
+/** The parser's own message is not passed on: it quotes the input, which might be a secret file given by mistake. */
+function syntaxCause(text: string, parserMessage: string): string {
+  const content = text.trim();
+  if (content === "") return ": it is empty";
+  if (!content.startsWith("{")) return ": it has other text, such as a code fence or a comment, where { should open it";
+  if (!content.endsWith("}")) return ": it is cut short, or has other text after its last }";
+  const position = / JSON at position (\d+)/.exec(parserMessage)?.[1];
+  return position === undefined ? "" : ` at line ${text.slice(0, Number(position)).split("\n").length}`;
 }
 
 function survey(text: string): { depth: number; colons: number } {

@@ -12,8 +12,9 @@ export function commandSigner(key: PublicKey, command: readonly [string, ...stri
 
 function run([program, ...args]: readonly [string, ...string[]], input: Uint8Array, seconds: number): Promise<Buffer> {
   return new Promise((resolve, reject) => {
+    // It starts in `/`, so that it acts the same wherever fixbond is run.
     // Standard error is dropped and the arguments are never shown: either may carry a PIN or a token.
-    const child = spawn(program, args, { stdio: ["pipe", "pipe", "ignore"] });
+    const child = spawn(program, args, { cwd: "/", stdio: ["pipe", "pipe", "ignore"] });
     const fail = (problem: string): void => {
       clearTimeout(timer);
       child.kill("SIGKILL");

@@ -1,0 +1,75 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Ajv2020 } from "ajv/dist/2020.js";
+import { expect, test } from "vitest";
+import { packageRoot } from "../../sandbox/package-root.js";
+import { makeStatement } from "../../services/signing/make-statement.js";
+import { leaves } from "../../vectors/generator/edit.js";
+import { LIST } from "../../vectors/generator/keys.js";
+import { SCHEMAS } from "../../vectors/generator/schemas.js";
+import { REASONS } from "../../verifier-js/checks/verdict.js";
+import { readJsonFile } from "../../verifier-js/encoding/read-json-file.js";
+import type { ReceiptFile } from "../../verifier-js/format/receipt-file.js";
+import { HINTS } from "../../verifier-js/rejection.js";
+import { judgementOf } from "./judgement.js";
+import { cases, readVector } from "./load-vectors.js";
+
+const readDoc = (name: string) => readFileSync(join(packageRoot, "docs", name), "utf8");
+const schema = (name: string) => JSON.parse(readDoc(`schemas/${name}.schema.json`));
+
+/** The text under a heading, up to the next heading of the same or a higher level. */
+function section(heading: string): string {
+  const after = readDoc("receipts.md").split(`\n${heading}\n`)[1]!;
+  return after.split(new RegExp(`\n#{1,${heading.indexOf(" ")}} `))[0]!;
+}
+
+/** The first two cells of the table rows that start with a name in code style. */
+const rows = (text: string) =>
+  [...text.matchAll(/^\| `([\w.]+)` +\| (.*?) *\|/gm)].map(([, a, b]) => [a!, b!] as const);
+const names = (text: string) => rows(text).map(([name]) => name);
+const codes = (text: string) => new Set(text.match(/(?<=`)[A-Z0-9_]{5,}(?=`)/g));
+
+test("the schemas are those of the verifier's own shapes", () => {
+  for (const [name, expected] of Object.entries(SCHEMAS)) {
+    expect(JSON.parse(readDoc(`schemas/${name}`)), "run `npm run vectors`").toEqual(expected);
+  }
+});
+
+test("a JSON Schema validator agrees with the vectors, but for the calendar", () => {
+  const [file, statement, list] = ["receipt", "statement", "key-list"].map((name) =>
+    new Ajv2020().compile(schema(name)),
+  );
+  const decode = (payload: string) => JSON.parse(Buffer.from(payload, "base64").toString());
+  const accepted = (code: string) =>
+    cases
+      .filter(({ result }) => (result.valid ? "valid" : result.code) === code)
+      .filter(({ receipt }) => {
+        const value = readJsonFile(readVector(receipt), "It") as ReceiptFile;
+        return file!(value) && statement!(decode(value.envelope.payload)) && list!(decode(value.keyList.payload));
+      })
+      .map(({ name }) => name);
+  expect(accepted("valid")).toEqual(cases.filter(({ result }) => result.valid).map(({ name }) => name));
+  expect(accepted("RECEIPT_MALFORMED")).toEqual([]);
+  expect(accepted("STATEMENT_MALFORMED")).toEqual([
+    "statement-time-no-such-day",
+    "statement-time-hour-24",
+    "statement-time-leap-second",
+  ]);
+});
+
+test("every error code is listed, and belongs to a check", () => {
+  expect(names(section("## Error codes"))).toEqual(Object.keys(HINTS));
+  expect([...codes(section("## The checks"))]).toEqual(expect.arrayContaining(Object.keys(HINTS)));
+});
+
+test("every reason is listed with its verdict, and has a rule", () => {
+  expect(rows(section("## Reason codes"))).toEqual(Object.entries(REASONS).map(([code, [verdict]]) => [code, verdict]));
+  expect(codes(section("### The rules"))).toEqual(new Set(Object.keys(REASONS)));
+});
+
+test("every member that fixbond writes is described", () => {
+  const { predicate, ...outer } = makeStatement(judgementOf(), new Date());
+  const members = [...Object.keys(outer), "predicate", ...leaves(predicate).map(([path]) => path)];
+  expect(new Set(names(section("### The statement")))).toEqual(new Set(members));
+  expect(new Set(names(section("### The key list")))).toEqual(new Set(Object.keys({ ...LIST, ...LIST.keys[0] })));
+});
