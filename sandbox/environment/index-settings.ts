@@ -13,8 +13,7 @@ export function indexSettings(env: NodeJS.ProcessEnv = process.env): NodeJS.Proc
   );
   const pip = pipSettings(env);
   const fromPip = {
-    UV_INDEX_URL: env.UV_DEFAULT_INDEX ? undefined : pip("index-url"),
-    UV_EXTRA_INDEX_URL: pip("extra-index-url"),
+    ...(uvHasIndex(env) ? {} : { UV_INDEX_URL: pip("index-url"), UV_EXTRA_INDEX_URL: pip("extra-index-url") }),
     UV_INSECURE_HOST: pip("trusted-host"),
     // pip passes over a folder that is missing, where uv would stop.
     UV_FIND_LINKS: pip("find-links")
@@ -28,13 +27,33 @@ export function indexSettings(env: NodeJS.ProcessEnv = process.env): NodeJS.Proc
   return Object.fromEntries([...Object.entries(fromPip).filter(([, value]) => value), ...kept]);
 }
 
+/** A variable made from pip's settings would outrank these. */
+function uvHasIndex(env: NodeJS.ProcessEnv): boolean {
+  const usual = env.UV_NO_CONFIG ? [] : ["/etc/uv/uv.toml", join(configFolder(env), "uv/uv.toml")];
+  const files = env.UV_CONFIG_FILE ? [env.UV_CONFIG_FILE] : usual;
+  return (
+    Boolean(env.UV_DEFAULT_INDEX) || files.some((path) => /^\s*(\[\[index]]|index(-url)?\s*=)/m.test(textOf(path)))
+  );
+}
+
+function configFolder(env: NodeJS.ProcessEnv): string {
+  return env.XDG_CONFIG_HOME || join(env.HOME || homedir(), ".config");
+}
+
+function textOf(path: string): string {
+  try {
+    return readFileSync(path, "utf8");
+  } catch {
+    return "";
+  }
+}
+
 function pipSettings(env: NodeJS.ProcessEnv): (name: string) => string | undefined {
-  const home = env.HOME || homedir();
   const files = [
     "/etc/xdg/pip/pip.conf",
     "/etc/pip.conf",
-    join(home, ".pip/pip.conf"),
-    join(env.XDG_CONFIG_HOME || join(home, ".config"), "pip/pip.conf"),
+    join(env.HOME || homedir(), ".pip/pip.conf"),
+    join(configFolder(env), "pip/pip.conf"),
     ...(env.PIP_CONFIG_FILE ? [env.PIP_CONFIG_FILE] : []),
   ];
   const saved = new Map(env.PIP_CONFIG_FILE === "/dev/null" ? [] : files.flatMap(readPipFile));
@@ -45,15 +64,11 @@ function pipSettings(env: NodeJS.ProcessEnv): (name: string) => string | undefin
 }
 
 function readPipFile(path: string): [string, string][] {
-  let text: string;
-  try {
-    text = readFileSync(path, "utf8");
-  } catch {
-    return [];
-  }
   let section = "";
   // An indented line continues the value above it.
-  const lines = text.replace(/^\s*[#;].*$/gm, "").replace(/\r?\n[ \t]+/g, " ");
+  const lines = textOf(path)
+    .replace(/^\s*[#;].*$/gm, "")
+    .replace(/\r?\n[ \t]+/g, " ");
   return lines.split(/\r?\n/).flatMap((line): [string, string][] => {
     section = /^\[(.+)\]/.exec(line)?.[1] ?? section;
     const [, name, value] = /^([\w-]+)\s*[=:](.*)$/.exec(line) ?? [];

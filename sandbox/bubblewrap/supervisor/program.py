@@ -61,6 +61,8 @@ class Program:
         self.status_text += chunk
         if not chunk:
             self.monitor_status = self.reap(self.monitor)
+            # --die-with-parent is not enough: process 1 is within the program's reach, and may not have set it yet.
+            self.kill_init()
         elif self.init is None and b"\n" in self.status_text:
             self.init = json.loads(self.status_text.splitlines()[0])["child-pid"]
             self.release(self.init)
@@ -81,11 +83,14 @@ class Program:
 
     def stop(self) -> None:
         """Killing process 1 empties the sandbox, and leaves the monitor to report."""
-        if self.monitor_status is not None or self.init is None or self.stopped:
-            return
-        self.stopped = True
+        if self.monitor_status is None and self.init is not None and not self.stopped:
+            self.stopped = True
+            self.kill_init()
+
+    def kill_init(self) -> None:
         try:
-            os.kill(self.init, signal.SIGKILL)
+            if self.init is not None:
+                os.kill(self.init, signal.SIGKILL)
         except ProcessLookupError:
             return
 

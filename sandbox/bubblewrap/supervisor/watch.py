@@ -1,6 +1,5 @@
 """The supervisor's loop, from the programs' start until the last of their processes has gone."""
 
-import os
 import select
 import time
 
@@ -46,5 +45,8 @@ def exceeds_memory(program: Program) -> bool:
 
 def collect_init(program: Program) -> None:
     """A monitor that ends first leaves its child to us, and with it the peak memory of a short-lived program."""
-    if program.init is not None and os.path.exists(f"/proc/{program.init}"):
-        program.reap(program.init)
+    try:
+        if program.init is not None:
+            program.reap(program.init)
+    except ChildProcessError:
+        return
