@@ -17,3 +17,7 @@ installSystemPackages([
   { name: "python3", "apt-get": "python3-venv", pacman: "python", met: () => pythonToolsInstalled() || findPython() },
 ]);
 installPythonTools();
+// Large, and needed by only the test that runs the verifier in a browser.
+if (process.argv.includes("--browser")) {
+  installSystemPackages([{ name: "chromium", met: () => onPath("chromium") || onPath("chromium-browser") }]);
+}

@@ -20,6 +20,6 @@ export function installNpmPackages() {
 
 /** npm hands its own flags down as variables, and those of an outer `npm install --global` do not apply here. */
 function plainEnvironment() {
-  const inherited = /^npm_config_(global|location|prefix|local_prefix|omit|dry_run|install_links)$/i;
+  const inherited = /^npm_config_(global|location|prefix|local_prefix|omit|dry_run|json|install_links)$/i;
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => !inherited.test(name)));
 }
