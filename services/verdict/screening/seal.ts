@@ -4,6 +4,7 @@ import type { EnvironmentLock } from "../../../sandbox/environment/python-enviro
 import type { Limits } from "../../../sandbox/sandbox.js";
 import type { Diagnostic } from "../diagnostic.js";
 import type { TestSets } from "../evidence.js";
+import type { Delegations } from "../runner/test-runner.js";
 import type { Task } from "../task/task.js";
 import { sha256, treeDigest } from "../tree/tree.js";
 
@@ -29,7 +30,7 @@ export interface Seal {
   readonly limits: Limits;
   readonly tests: TestSets;
   /** Where the reference needed the subject's own word, and what it said there. Only the judge reads it. */
-  readonly delegations: Readonly<Record<string, unknown>>;
+  readonly delegations: Delegations;
 }
 
 export type SecretLabel = "settings" | "hidden-tests" | "reference" | "evidence";

@@ -1,0 +1,55 @@
+"""Runs the task's tests against the subject."""
+
+import os
+from typing import NoReturn
+
+from ..bundle import import_roots, receive_bundle, set_search_paths, unpack
+from ..places import INSTALLED, PEER_DESCRIPTOR
+from ..runner.events import emit
+from ..runner.session import run_session
+from ..wire.lanes import offer_lanes
+from .changes import Changes
+from .evaluation import guard_evaluation
+from .files import FileGuard
+from .guards import install_guards
+from .imports import Importer
+from .judge import Judge
+from .ledger import Ledger
+from .library_calls import forward_library_calls
+from .pickles import guard_pickles
+from .plugin import BridgedReporter
+from .sources import lay_out_tests
+from .subprocesses import forward_subprocesses
+from .test_code import TestCode
+
+
+def _subject_lost(cause: str) -> NoReturn:
+    # Said here, and not by an exception, which a test could catch.
+    emit("subject_lost", cause=cause)
+    os._exit(0)
+
+
+def main() -> None:
+    bundle = receive_bundle()
+    orders = bundle.orders
+    sources = lay_out_tests(bundle.trees["repo"], bundle.trees["hidden"])
+    unpack(bundle.trees["installed"], INSTALLED)
+    set_search_paths(bundle)
+
+    tests = TestCode(orders["testFiles"], import_roots(bundle))
+    ledger = Ledger(tests, orders["delegations"])
+    judge = Judge(offer_lanes(PEER_DESCRIPTOR, _subject_lost), tests, ledger)
+    files = FileGuard(tests, ledger, judge.hearsay)
+    files.install()
+    install_guards(tests, ledger, files, guard_pickles(judge))
+    guard_evaluation(judge)
+    forward_subprocesses(judge)
+    forward_library_calls(judge)
+    Importer(judge, any_import=orders["anyImport"]).install()
+
+    changes = Changes(sources, bundle.trees["repo"], bundle.trees["hidden"])
+    reporter = BridgedReporter(orders, judge, changes)
+    run_session(orders, reporter, lambda: {"delegations": ledger.recorded()})
+
+
+main()

@@ -1,0 +1,113 @@
+"""Tells the subject of the ambient state that tests set, and takes back its output and log records."""
+
+import decimal
+import logging
+import os
+import re
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from ..places import REPO, SCRATCH, is_inside
+from ..wire.calls import flatten
+from ..wire.errors import Malformed
+from ..wire.peer import Notice
+from ..wire.process_state import ProcessState
+from .ledger import Ledger
+from .patches import Patches
+from .stand_ins import stand_in
+from .test_code import TestCode
+
+#: Calls that set a process's state, so the subject makes them too.
+_REPEATED = {"random": ("seed", "setstate"), "time": ("tzset",), "locale": ("setlocale",), "gc": ("collect",)}
+_STEERING_VARIABLE = re.compile(r"PYTEST|PYTHON|LD_|(TMPDIR|TEMP|TMP|HOME|PATH)$")
+_SHAPES: dict[str, list[tuple[type, ...]]] = {
+    "output": [(str,), (str,)],
+    "log": [(str,), (int,), (str,)],
+    "environment": [(str,), (str, type(None))],
+    "folder": [(str,)],
+}
+_get_context = decimal.getcontext
+
+
+class Ambient:
+    def __init__(self, tests: TestCode, ledger: Ledger, is_proxy: Callable[[Any], bool]) -> None:
+        self._tests, self._ledger = tests, ledger
+        self._notices: list[Notice] = []
+        self._process = ProcessState()
+        self._last = self._polled()
+        self.patches = Patches(tests, is_proxy, self._notices.append)
+        for module, names in _REPEATED.items():
+            for name in names:
+                self._repeat(__import__(module), name)
+        self._watch_log_levels()
+
+    def take_notices(self) -> list[Notice]:
+        # PYTEST_CURRENT_TEST names the hidden test.
+        notices = [notice for notice in self._process.changes() if not notice[1].startswith("PYTEST_")]
+        polled = self._polled()
+        if polled != self._last:
+            notices += [now for now, before in zip(polled, self._last, strict=True) if now != before]
+            self._last = polled
+        while self._notices:
+            notices.append(self._notices.pop(0))
+        return notices
+
+    def heed(self, notice: Notice) -> None:
+        shape = _SHAPES.get(notice[0]) if type(notice) is tuple and notice and type(notice[0]) is str else None
+        parts = notice[1:] if shape else ()
+        if not shape or len(parts) != len(shape) or any(type(p) not in s for p, s in zip(parts, shape, strict=True)):
+            raise Malformed("a notice is of no known kind")
+        getattr(self, f"_take_{notice[0]}")(*parts)
+
+    def _take_output(self, stream: str, text: str) -> None:
+        (sys.stdout if stream == "stdout" else sys.stderr).write(text)
+
+    def _take_log(self, name: str, level: int, message: str) -> None:
+        logging.getLogger(None if name == "root" else name).handle(
+            logging.LogRecord(name, level, "", 0, message, (), None)
+        )
+
+    def _take_environment(self, name: str, value: str | None) -> None:
+        if not _STEERING_VARIABLE.match(name) and self._ledger.permits(f"\n\nvariable {name}"):
+            self._process.set_variable(name, value)
+
+    def _take_folder(self, path: str) -> None:
+        real = os.path.realpath(path)
+        reachable = (is_inside(real, SCRATCH) or is_inside(real, REPO)) and os.path.isdir(real)
+        if reachable and not self._ledger.is_new("change of folder"):
+            self._process.enter(real)
+
+    def _polled(self) -> list[Notice]:
+        context = _get_context()
+        return [("arguments", *sys.argv), ("decimals", context.prec, context.rounding), _frozen_time()]
+
+    def _repeat(self, module: Any, name: str) -> None:
+        original = getattr(module, name)
+
+        def repeated(*args: Any, **kwargs: Any) -> Any:
+            result = original(*args, **kwargs)
+            if self._tests.running() is not None:
+                self._notices.append(("repeat_call", module.__name__, name, *flatten(args, kwargs)))
+            return result
+
+        stand_in(module, name, repeated)
+
+    def _watch_log_levels(self) -> None:
+        original = logging.Logger.setLevel
+
+        def set_level(logger: logging.Logger, level: int | str) -> None:
+            original(logger, level)
+            self._notices.append(("log_level", None if logger is logging.root else logger.name, logger.level))
+
+        logging.Logger.setLevel = set_level  # type: ignore[assignment,method-assign]
+
+
+def _frozen_time() -> Notice:
+    freezegun: Any = sys.modules.get("freezegun.api")
+    clocks = getattr(freezegun, "freeze_factories", None)
+    if not clocks:
+        return ("freeze", None)
+    # Calling the clock would advance one that ticks by steps.
+    clock = clocks[-1]
+    return ("freeze", clock.time_to_freeze, freezegun.tz_offsets[-1], type(clock).__name__ == "TickingDateTimeFactory")

@@ -1,0 +1,145 @@
+"""All that the subject can ask of the judge. It acts only on what a test gave it, by the allow-list."""
+
+import copy
+import inspect
+import os
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+from ..places import REPO, is_inside
+from ..wire import specials
+from ..wire.calls import Parameters, apply, describe_signature
+from ..wire.containers import container_beneath
+from ..wire.draining import Batch, take_batch
+from .class_descriptions import describe_class
+from .grants import Grant, Grants
+from .ledger import Ledger
+from .test_code import TestCode
+from .twins import steers
+
+_ABSENT = object()
+
+
+class Callbacks:
+    def __init__(self, grants: Grants, tests: TestCode, ledger: Ledger) -> None:
+        self._grants, self._allowed, self._tests, self._ledger = grants, grants.allowed, tests, ledger
+        self._on_targets: dict[str, Callable[..., Any]] = {
+            "call": self._call,
+            "special": self._special,
+            "get": self._get,
+            "set": self._set,
+            "delete": self._delete,
+            "content": self._content,
+            "copy": self._copy,
+            "drain": self._drain,
+            "signature": self._signature,
+        }
+
+    def perform(self, operation: str, arguments: list[Any]) -> Any:
+        if operation == "describe":
+            return describe_class(self._grants, self._grants.get(*arguments))
+        if operation == "warn":
+            return self._warn(*arguments)
+        # A copied value has no grant, so no method of a path or a string can be made to run here.
+        grant = self._grants.find(arguments[0]) if arguments else None
+        if operation not in self._on_targets or grant is None or not grant.usable:
+            raise self._refuse(TypeError, "use something that this test did not give it")
+        try:
+            return self._on_targets[operation](grant, *arguments[1:])
+        except BaseException as error:
+            self._note_failure(error)
+            raise
+
+    def _note_failure(self, error: BaseException | None) -> None:
+        # If the test passes all the same, the subject swallowed it.
+        failed = error is not None and (isinstance(error, AssertionError) or steers(type(error)))
+        if failed and self._ledger.is_new("failure in a callback"):
+            self._ledger.flag("a check failed inside a callback", doubted=True)
+
+    def _refuse(self, kind: type[Exception], attempt: str) -> Exception:
+        if self._ledger.is_new(f"refused to {attempt}"):
+            self._ledger.flag(f"the judge did not let the candidate {attempt}", declined=True)
+        return kind(f"the code under test may not {attempt}")
+
+    def _call(self, grant: Grant, *flat: Any) -> Any:
+        target = grant.value
+        if self._allowed.is_sealed(type(target)) or (
+            isinstance(target, type) and not (grant.passed or self._allowed.can_construct(target))
+        ):
+            raise self._refuse(TypeError, "call what it was not given to call")
+        return apply(target, *flat)
+
+    def _special(self, grant: Grant, name: str, *flat: Any) -> Any:
+        target, cls = grant.value, type(grant.value)
+        is_path = name in ("__fspath__", "__str__") and isinstance(target, os.PathLike)
+        if type(name) is not str or name not in specials.FORWARDED or isinstance(target, type):
+            raise self._refuse(TypeError, "call a special method that does not cross")
+        if self._allowed.is_sealed(cls) and not is_path:
+            raise self._refuse(TypeError, f"use a {cls.__name__}")
+        method: Any = specials.special_of(cls, name)
+        if method is None:
+            return NotImplemented
+        getter: Any = specials.special_of(type(method), "__get__")
+        return apply(method if getter is None else getter(method, target, cls), *flat)
+
+    def _get(self, grant: Grant, name: str) -> Any:
+        if type(name) is str and self._allowed.can_read(grant.value, name):
+            return getattr(grant.value, name)
+        # Probing for what is not there, as hasattr does, is no attempt at anything.
+        if type(name) is str and inspect.getattr_static(grant.value, name, _ABSENT) is _ABSENT:
+            raise AttributeError(f"{type(grant.value).__name__!r} object has no attribute {name!r}")
+        raise self._refuse(AttributeError, f"read {_label(name)} of a {type(grant.value).__name__}")
+
+    def _set(self, grant: Grant, name: str, value: Any) -> None:
+        self._require_writable(grant, name)
+        setattr(grant.value, name, value)
+
+    def _delete(self, grant: Grant, name: str) -> None:
+        self._require_writable(grant, name)
+        delattr(grant.value, name)
+
+    def _require_writable(self, grant: Grant, name: str) -> None:
+        if type(name) is not str or not self._allowed.can_write(grant.value, name):
+            raise self._refuse(AttributeError, f"change {_label(name)} of a {type(grant.value).__name__}")
+
+    def _content(self, grant: Grant) -> Any:
+        container = container_beneath(type(grant.value))
+        if container is None:
+            raise self._refuse(TypeError, "read the content of what is no container")
+        return container.kind() if self._allowed.is_sealed(type(grant.value)) else container.copy(grant.value)
+
+    def _copy(self, grant: Grant, deep: bool) -> Any:
+        if self._allowed.is_sealed(type(grant.value)):
+            return grant.value
+        return copy.deepcopy(grant.value) if deep is True else copy.copy(grant.value)
+
+    def _drain(self, grant: Grant) -> Batch:
+        if self._allowed.is_sealed(type(grant.value)):
+            raise self._refuse(TypeError, f"use a {type(grant.value).__name__}")
+        batch = take_batch(grant.value)
+        self._note_failure(batch[1])
+        return batch
+
+    def _signature(self, grant: Grant) -> Parameters | None:
+        return describe_signature(grant.value, reveal_defaults=False)
+
+    def _warn(self, message: Any, filename: Any, line: Any) -> None:
+        if not (issubclass(type(message), Warning) and type(filename) is str and type(line) is int):
+            raise self._refuse(TypeError, "issue something that is no warning")
+        filename, frame = os.path.normpath(filename), self._tests.running()
+        root = next((root for root in self._tests.import_roots if is_inside(filename, root)), None)
+        if is_inside(filename, "/bridge") and frame is not None:
+            # It was meant for the caller, which is the test.
+            filename, line, module = frame.f_code.co_filename, frame.f_lineno, frame.f_globals.get("__name__", "")
+        else:
+            inner = filename[len(root) + 1 :] if root else filename.rpartition("site-packages/")[2]
+            module = inner.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+            # pytest reads the named line to show it.
+            if not (filename.endswith(".py") and (is_inside(filename, REPO) or is_inside(filename, "/env"))):
+                filename = "<subject>"
+        warnings.warn_explicit(message, type(message), filename, line, module or "<subject>")
+
+
+def _label(name: Any) -> str:
+    return f".{name[:80]}" if type(name) is str else "an attribute"

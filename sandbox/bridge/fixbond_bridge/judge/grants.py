@@ -1,0 +1,169 @@
+"""The judge's objects that tests have handed to the subject, each for the length of one test."""
+
+import contextlib
+import io
+import itertools
+import operator
+import pickle
+import sys
+import types
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from ..wire import specials
+from ..wire.calls import describe_signature, exception_parts
+from ..wire.codec import Node, Writer
+from ..wire.peer import Notice
+from ..wire.values import frozen_time_value, value_beneath
+from .allowed import Allowed
+from .ledger import Ledger
+from .test_code import TestCode, is_runner_module
+from .twins import steers
+
+_Pickler = pickle.Pickler
+_UNNAMED = {type(None): "NoneType", types.FunctionType: "FunctionType", types.GeneratorType: "GeneratorType"}
+
+
+@dataclass
+class Grant:
+    value: Any
+    number: int
+    #: Whether the subject may act on it. Otherwise it has its own copy, and can only hand this one back.
+    usable: bool = False
+    #: For a class: whether a test passed the class itself, and not just an instance.
+    passed: bool = False
+    #: Given during collection or by a shared fixture, so it outlives the test.
+    lasting: bool = False
+    pickled: bytes = b""
+
+
+class Grants:
+    def __init__(self, tests: TestCode, ledger: Ledger, is_proxy: Callable[[Any], bool]) -> None:
+        self.allowed = Allowed(tests)
+        self._tests, self._ledger, self._is_proxy = tests, ledger, is_proxy
+        self._by_number: dict[int, Grant] = {}
+        self._by_identity: dict[int, Grant] = {}
+        self._this_test: dict[int, Grant] = {}
+        self._numbers = itertools.count(1)
+        self._revoked: list[int] = []
+
+    def get(self, number: int) -> Any:
+        return self._by_number[number].value
+
+    def find(self, value: Any) -> Grant | None:
+        return self._by_identity.get(id(value))
+
+    def revoke(self) -> None:
+        ended, self._this_test = self._this_test, {}
+        for grant in ended.values():
+            if grant.lasting:
+                continue
+            grant.usable = grant.passed = False
+            # A class keeps its number, because the subject keeps its stub.
+            if not isinstance(grant.value, type):
+                self._withdraw(grant)
+
+    def take_notices(self) -> list[Notice]:
+        revoked, self._revoked = self._revoked, []
+        return [("revoke", *revoked)] if revoked else []
+
+    def grant(self, value: Any, *, usable: bool) -> Grant:
+        grant = self._by_identity.get(id(value))
+        if grant is None:
+            grant = Grant(value, next(self._numbers))
+            self._by_identity[id(value)] = self._by_number[grant.number] = grant
+        grant.usable |= usable
+        grant.lasting |= not self._ledger.test
+        self._this_test[grant.number] = grant
+        return grant
+
+    def write(self, value: Any, writer: Writer) -> Node:
+        cls = type(value)
+        name = self.library_name(value)
+        if name is not None:
+            return ["named", self.grant(value, usable=False).number, *name]
+        if issubclass(cls, type):
+            grant = self.grant(value, usable=True)
+            grant.passed = True
+            return ["class", grant.number]
+        if cls is types.FunctionType:
+            parts = (value.__name__, value.__doc__, describe_signature(value, reveal_defaults=False))
+            return ["function", self.grant(value, usable=True).number, *writer.write_all(parts)]
+        if cls is property:
+            return ["property", 0, *writer.write_all((value.fget, value.fset, value.fdel))]
+        if cls in (classmethod, staticmethod):
+            return [cls.__name__, 0, writer.write(value.__func__)]
+        if cls is types.TracebackType:
+            return None
+        if issubclass(cls, BaseException) and self.library_name(cls):
+            number = 0 if cls is StopIteration else self.grant(value, usable=False).number
+            return ["exception", number, *writer.write_all((cls, *exception_parts(value)))]
+        frozen = frozen_time_value(cls)
+        if frozen is not None:
+            return [frozen.tag, *writer.write_all(frozen.parts(value))]
+        return self._write_copy(value, writer) or self._write_object(value, writer)
+
+    def library_name(self, value: Any) -> tuple[str, str] | None:
+        """Return the name by which the subject finds its own copy of a library's module, class or function."""
+        if issubclass(type(value), types.ModuleType):
+            module, path = vars(value).get("__name__"), ""
+        elif issubclass(type(value), type):
+            if issubclass(value, BaseException) and value is not KeyboardInterrupt and steers(value):
+                return None
+            module, path = ("types", _UNNAMED[value]) if value in _UNNAMED else (value.__module__, value.__qualname__)
+        elif type(value) in (types.FunctionType, types.BuiltinFunctionType):
+            module, path = value.__module__, value.__qualname__
+        elif type(value) in (types.MethodDescriptorType, types.WrapperDescriptorType):
+            module, path = value.__objclass__.__module__, value.__qualname__
+        else:
+            return None
+        module, path = getattr(value, "__dict__", {}).get("__stands_for__", (module, path))
+        if module is None or self._tests.owns_module(module) or is_runner_module(module):
+            return None
+        found = sys.modules[module]
+        with contextlib.suppress(AttributeError):
+            if not self._is_proxy(found) and (operator.attrgetter(path)(found) if path else found) is value:
+                return module, path
+        return None
+
+    def _write_object(self, value: Any, writer: Writer) -> Node:
+        cls = type(value)
+        copied = value_beneath(cls)
+        parts = copied.parts(value) if copied else value.args if issubclass(cls, BaseException) else ()
+        numbers = [self.grant(item, usable=True).number for item in (value, cls)]
+        return ["object", *numbers, *writer.write_all(() if self.allowed.is_sealed(cls) and not copied else parts)]
+
+    def _write_copy(self, value: Any, writer: Writer) -> Node:
+        """A library's object that is not on the allow-list goes as a pickle, which only the subject loads."""
+        cls, allowed = type(value), self.allowed
+        if cls is object or allowed.is_tests(cls) or allowed.is_sealed(cls) or allowed.is_listed(cls):
+            return None
+        if any(specials.special_of(cls, name) for name in ("__call__", "__next__", "__enter__")):
+            return None
+        try:
+            data = self._pickle(value)
+        except Exception:
+            return None
+        earlier = self.find(value)
+        if earlier is not None and earlier.pickled != data:
+            self._withdraw(earlier)
+        grant = self.grant(value, usable=False)
+        grant.pickled = data
+        return ["pickled", grant.number, writer.write(data)]
+
+    def _pickle(self, value: Any) -> bytes:
+        def refuse_test_code(_pickler: Any, part: Any) -> Any:
+            definition = part if isinstance(part, type | types.FunctionType) else type(part)
+            if self._is_proxy(part) or self._tests.owns_module(definition.__module__):
+                raise pickle.PicklingError
+            return NotImplemented
+
+        stream = io.BytesIO()
+        type("Pickler", (_Pickler,), {"reducer_override": refuse_test_code})(stream).dump(value)
+        return stream.getvalue()
+
+    def _withdraw(self, grant: Grant) -> None:
+        if self._by_number.pop(grant.number, None) is not None:
+            del self._by_identity[id(grant.value)]
+            self._revoked.append(grant.number)

@@ -1,0 +1,87 @@
+"""The judge's end of the bridge."""
+
+import sys
+from typing import Any
+
+from ..wire.codec import Node, Reader, Writer
+from ..wire.errors import CannotCross, Malformed
+from ..wire.lanes import Lanes
+from ..wire.peer import Notice, Peer
+from .ambient import Ambient
+from .callbacks import Callbacks
+from .grants import Grants
+from .hearsay import Hearsay
+from .ledger import Ledger
+from .proxies import Proxies
+from .test_code import TestCode
+
+
+class TooChatty(BaseException):
+    """Ends a repo test that is better run in one process."""
+
+
+class Judge:
+    def __init__(self, lanes: Lanes, tests: TestCode, ledger: Ledger) -> None:
+        self.tests, self.ledger = tests, ledger
+        self.hearsay = Hearsay()
+        #: How many more messages the running test may send.
+        self.allowance = sys.maxsize
+        #: Where in the repo the latest exception was raised, by the subject's word. It only ever explains a failure.
+        self.last_raised = ""
+        self.peer = Peer(lanes, self, parity=0)
+        self.proxies = Proxies(self.ask, tests, ledger)
+        self.grants = Grants(tests, ledger, self.proxies.holds)
+        self.ambient = Ambient(tests, ledger, self.proxies.holds)
+        self._callbacks = Callbacks(self.grants, tests, ledger)
+
+    def ask(self, operation: str, *arguments: Any) -> Any:
+        __tracebackhide__ = True
+        if self.allowance < 0:
+            self.ledger.cannot_cross("it makes too many calls across the bridge")
+            raise TooChatty
+        try:
+            return self.peer.ask(operation, *arguments)
+        except CannotCross as error:
+            raise self.ledger.cannot_cross(str(error)) from None
+
+    def end_test(self) -> None:
+        """Take back all that the test lent."""
+        self.grants.revoke()
+        self.peer.links.drop_all()
+        self.hearsay.forget()
+        self.allowance, self.last_raised = sys.maxsize, ""
+
+    def write_handle(self, value: Any, writer: Writer) -> Node:
+        number = self.proxies.number_of(value)
+        return self.grants.write(value, writer) if number is None else ["yours", number]
+
+    def read_handle(self, node: list[Node], reader: Reader) -> Any:
+        return self.grants.get(node[1]) if node[0] == "yours" else self.proxies.read(node, reader)
+
+    def perform(self, operation: str, arguments: list[Any]) -> Any:
+        return self._callbacks.perform(operation, arguments)
+
+    def take_notices(self) -> list[Notice]:
+        self.allowance -= 1
+        return [*self.ambient.take_notices(), *self.proxies.take_notices(), *self.grants.take_notices()]
+
+    def heed(self, notice: Notice) -> None:
+        try:
+            self.ambient.heed(notice)
+        except Malformed as cause:
+            raise self.unreadable(cause) from None
+
+    def overhear(self, frame: bytes, incoming: bool) -> None:
+        self.hearsay.add(frame, incoming, lasting=not self.ledger.test)
+
+    def raised(self, error: BaseException, origin: str) -> None:
+        if origin:
+            self.last_raised = origin[:300]
+
+    def origin(self, error: BaseException) -> str:
+        return ""
+
+    def unreadable(self, cause: Exception) -> Exception:
+        return self.ledger.cannot_cross(
+            f"the judge could not take what the subject sent ({type(cause).__name__}: {cause})"
+        )

@@ -1,0 +1,174 @@
+"""What goes into a mirror class: a forwarder for each member of the original."""
+
+import sys
+import types
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from ..wire import specials
+from ..wire.calls import rebuild_signature
+from ..wire.values import VALUE_BY_TYPE
+from .comparisons import PREDICATES, Comparisons
+from .remote import Remote
+from .test_code import steers_runner
+
+# The interpreter keeps these on the judge's object, or the judge must answer them itself.
+_LOCAL = frozenset(
+    {"__class__", "__traceback__", "__cause__", "__context__", "__suppress_context__", "with_traceback"}
+    | {"__reduce_ex__", "__mro_entries__"}
+)
+_FOR_SUPER = frozenset({"__init__", "__new__", "__class_getitem__", "__getstate__", "__setstate__", "__post_init__"})
+
+
+@dataclass
+class Original:
+    """The subject's class that a mirror stands for."""
+
+    #: The judge's own class of that name, if it is a standard one.
+    twin: type | None
+    #: Whether the mirror derives from the twin.
+    inherits: bool
+    disguise: type | None
+    mirror: type = object
+
+
+class _Member:
+    """Reached only through `super()` in a test's subclass. All other lookups go straight to the subject."""
+
+    def __init__(self, remote: Remote, original: Original, name: str) -> None:
+        self._remote, self._original, self._name = remote, original, name
+
+    def __get__(self, instance: Any, owner: type) -> Any:
+        return self._remote.ask("member", self._original.mirror, self._name, instance, owner)
+
+
+class Members:
+    def __init__(self, remote: Remote) -> None:
+        self._remote = remote
+        self._comparisons = Comparisons(remote)
+
+    def of(self, original: Original, names: tuple[str, ...]) -> dict[str, Any]:
+        twin = original.twin
+        namespace: dict[str, Any] = {
+            name: _Member(self._remote, original, name)
+            for name in names
+            if (name in _FOR_SUPER or not specials.is_dunder(name)) and name not in _LOCAL
+        }
+        if twin is object:
+            forwarded = {name: self._forwarder(original, name) for name in ("__repr__", "__str__", "__format__")}
+            return {**namespace, **forwarded, **self._assignment(original), **self._root()}
+        if original.inherits and twin in VALUE_BY_TYPE:
+            # An immutable value is all here, so the judge's own methods serve.
+            return {**namespace, **{name: method for name, method in vars(twin).items() if name in specials.FORWARDED}}
+        own = vars(twin) if original.inherits else names
+        namespace.update({name: self._special(original, name) for name in specials.FORWARDED.intersection(own)})
+        if "__next__" in namespace:
+            namespace.setdefault("__length_hint__", self._length_hint(None))
+        if "__setattr__" in names or "__delattr__" in names:
+            namespace.update({name: method for name, method in self._assignment(original).items() if name in names})
+        if original.disguise is not None:
+            namespace["__class__"] = property(lambda it: original.disguise if type(it) is original.mirror else type(it))
+        return namespace
+
+    def _special(self, original: Original, name: str) -> Any:
+        if name in specials.OPERATORS:
+            return self._comparisons.operator(original, name)
+        forward = self._forwarder(original, name)
+        if name in specials.DESCRIPTOR:
+            return self._descriptor(original, name, forward)
+        if name == "__length_hint__":
+            return self._length_hint(forward)
+        wrap = {"__iter__": self._iter, "__next__": self._next, "__exit__": self._exit}.get(name)
+        return forward if wrap is None else wrap(forward)
+
+    def _forwarder(self, original: Original, name: str) -> Callable[..., Any]:
+        invoke = self._remote.invoke
+
+        def forward(proxy: Any, /, *args: Any, **kwargs: Any) -> Any:
+            __tracebackhide__ = True
+            return invoke(original.mirror, name, proxy, *args, **kwargs)
+
+        forward.__name__ = name
+        return forward
+
+    def _iter(self, forward: Callable[..., Any]) -> Callable[[Any], Any]:
+        def iterate(proxy: Any) -> Any:
+            iterator = forward(proxy)
+            if iterator is proxy:
+                self._remote.drains.opened(proxy)
+            return iterator
+
+        return iterate
+
+    def _next(self, forward: Callable[..., Any]) -> Callable[[Any], Any]:
+        drains = self._remote.drains
+        return lambda proxy: drains.next(proxy) if proxy in drains else forward(proxy)
+
+    def _length_hint(self, forward: Callable[..., Any] | None) -> Callable[[Any], Any]:
+        return lambda proxy: NotImplemented if self._remote.drains.start(proxy) or forward is None else forward(proxy)
+
+    def _exit(self, forward: Callable[..., Any]) -> Callable[..., Any]:
+        """A context manager that swallows an exception could swallow the test's own failed assertion."""
+        ledger = self._remote.ledger
+
+        def leave(proxy: Any, kind: Any = None, error: Any = None, _trace: Any = None) -> bool:
+            if not forward(proxy, kind, error, None) or kind is None:
+                return False
+            if ledger.is_new(f"swallow {kind.__name__}"):
+                ledger.flag(f"the candidate would swallow {kind.__name__}, which the reference does not", declined=True)
+                return False
+            return True
+
+        return leave
+
+    def _descriptor(self, original: Original, name: str, forward: Callable[..., Any]) -> Callable[..., Any]:
+        """A descriptor is handed the object that holds it, which a test did not give away by merely storing it."""
+        remote, ledger = self._remote, self._remote.ledger
+
+        def bind(proxy: Any, holder: Any, *rest: Any) -> Any:
+            owner = holder if name == "__set_name__" else rest[0] if holder is None else type(holder)
+            if not (remote.holds(owner) or ledger.permits(f"\n\ndescriptor in {owner.__name__}")):
+                ledger.flag(f"the candidate's descriptor would be given {owner.__name__}", declined=True)
+                return proxy if name == "__get__" else None
+            if original.disguise is types.FunctionType:
+                return proxy if holder is None else types.MethodType(proxy, holder)
+            return forward(proxy, holder, *rest)
+
+        return bind
+
+    def _assignment(self, original: Original) -> dict[str, Any]:
+        def assign(proxy: Any, name: str, value: Any) -> None:
+            if name in _LOCAL:
+                object.__setattr__(proxy, name, value)
+            else:
+                self._remote.invoke(original.mirror, "__setattr__", proxy, name, value)
+
+        return {"__setattr__": assign, "__delattr__": self._forwarder(original, "__delattr__")}
+
+    def _root(self) -> dict[str, Any]:
+        """The members of the mirror of `object`, from which all other mirrors derive."""
+        ask, predicate = self._remote.ask, self._comparisons.predicate
+
+        def get(proxy: Any, name: str) -> Any:
+            __tracebackhide__ = True
+            if name in _LOCAL or name in specials.OPERATORS:
+                return object.__getattribute__(proxy, name)
+            if name in PREDICATES:
+                return predicate(proxy, name)
+            if name == "__signature__":
+                return rebuild_signature(ask("signature", proxy))
+            if steers_runner(name) or name == "__deepcopy__":
+                raise AttributeError(name)
+            return ask("get", proxy, name)
+
+        def reduce(proxy: Any, protocol: int) -> tuple[Any, ...]:
+            caller = sys._getframe(1)
+            if caller.f_globals.get("__name__") == "copy":
+                return (lambda: ask("call_named", "copy", caller.f_code.co_name, None, proxy)), ()
+            return sys.modules["pickle"].loads, (ask("call_named", "pickle", "dumps", None, proxy, protocol),)
+
+        def names(proxy: Any) -> list[str]:
+            return list(ask("call_named", "builtins", "dir", None, proxy))
+
+        return {"__getattribute__": get, "__reduce_ex__": reduce, "__dir__": names}

@@ -1,0 +1,116 @@
+"""The class of mirror classes. It also builds a test's subclass of a mirror in the subject."""
+
+import abc
+import types
+from typing import Any, Protocol
+
+from ..wire.calls import flatten, rebuild_signature
+from .remote import Remote
+from .test_code import steers_runner
+
+_LOCAL = frozenset(
+    {"__name__", "__qualname__", "__module__", "__doc__", "__class__", "__mro__", "__bases__", "__base__", "mro"}
+    | {"__flags__", "__subclasshook__", "__init_subclass__", "__has_metaclass__", "__reduce_ex__", "__reduce__"}
+    | {"__copy__", "__deepcopy__", "__mro_entries__", "__prepare__"}
+)
+# These describe the judge's class, or would name a hidden test.
+_NOT_SENT = frozenset(
+    {"__classcell__", "__classdictcell__", "__dict__", "__weakref__", "__qualname__", "__module__", "__orig_bases__"}
+    | {"__firstlineno__", "__static_attributes__", "__annotate_func__", "__abstractmethods__", "_abc_impl"}
+)
+_NOT_KEPT = frozenset({"__slots__", "__init_subclass__", "__del__", "__getattribute__", "__getattr__"})
+_AT_CREATION = frozenset({"__classcell__", "__classdictcell__", "__qualname__", "__module__", "__doc__"})
+
+
+class Registry(Protocol):
+    def adopt(self, number: int, mirror: type) -> None: ...
+
+
+def class_special(remote: Remote, name: str) -> Any:
+    """Return a special method of the class itself, such as an enum's `__iter__`."""
+    return lambda cls, *args: remote.ask("invoke_on_class", cls, name, None, *args)
+
+
+def _sendable(namespace: Any) -> tuple[tuple[str, Any], ...]:
+    kept = ((k, v) for k, v in namespace.items() if k not in _NOT_SENT and type(v) is not types.MemberDescriptorType)
+    return (("__module__", "tests"), *kept)
+
+
+def mirror_metaclass(remote: Remote, registry: Registry) -> type[type]:
+    ask = remote.ask
+    rebuilt: dict[type, Any] = {}
+
+    def remote_base(base: type) -> Any:
+        """A test's mixin is built again in the subject, where the subclass's instances live."""
+        if remote.holds(base) or not any(_is_test_function(member) for member in vars(base).values()):
+            return base
+        if base not in rebuilt:
+            bases = tuple(map(remote_base, base.__bases__))
+            rebuilt[base] = ask(
+                "call_named", "builtins", "type", None, base.__name__, bases, dict(_sendable(vars(base)))
+            )
+        return rebuilt[base]
+
+    def _is_test_function(member: Any) -> bool:
+        function = getattr(member, "fget", None) or getattr(member, "__func__", member)
+        return type(function) is types.FunctionType and function.__code__.co_filename.startswith(("/repo/", "<doctest"))
+
+    class MirrorType(type):
+        def __new__(mcs, name: str, bases: tuple[type, ...], namespace: dict[str, Any], **keywords: Any) -> Any:
+            number = ask("subclass", name, tuple(map(remote_base, bases)), _sendable(namespace), (*keywords.items(),))
+            # An abstract base would bring a second metaclass. The subject's class has it, which is what counts.
+            local = tuple(base for base in bases if remote.holds(base) or type(base) is type)
+            cls: Any = type.__new__(mcs, name, local, {k: v for k, v in namespace.items() if k in _AT_CREATION})
+            # Added afterwards, so that `__set_name__` runs once, in the subject.
+            for key, value in namespace.items():
+                if key not in _AT_CREATION | _NOT_KEPT:
+                    type.__setattr__(cls, key, value)
+            for base in bases:
+                if isinstance(base, abc.ABCMeta):
+                    base.register(cls)
+            if type(number) is not int:
+                raise remote.ledger.cannot_cross("the subject did not build a test's subclass")
+            registry.adopt(number, cls)
+            return cls
+
+        def __init__(cls, *_args: Any, **_keywords: Any) -> None:
+            pass
+
+        def __call__(cls, /, *args: Any, **kwargs: Any) -> Any:
+            __tracebackhide__ = True
+            return ask("call", cls, *flatten(args, kwargs))
+
+        def __getattribute__(cls, name: str) -> Any:
+            __tracebackhide__ = True
+            if name in _LOCAL or not remote.holds(cls):
+                return type.__getattribute__(cls, name)
+            if steers_runner(name):
+                raise AttributeError(name)
+            if name == "__signature__":
+                return rebuild_signature(ask("signature", cls))
+            if name == "__dict__":
+                return types.MappingProxyType(dict(ask("call_named", "builtins", "dict", None, ask("get", cls, name))))
+            return ask("get", cls, name)
+
+        def __setattr__(cls, name: str, value: Any) -> None:
+            ask("set", cls, name, value)
+
+        def __delattr__(cls, name: str) -> None:
+            ask("delete", cls, name)
+
+        def __dir__(cls) -> list[str]:
+            return list(ask("call_named", "builtins", "dir", None, cls))
+
+        def __instancecheck__(cls, instance: Any) -> bool:
+            return type.__instancecheck__(cls, instance) or _is_virtual(cls, "isinstance", instance)
+
+        def __subclasscheck__(cls, subclass: type) -> bool:
+            return type.__subclasscheck__(cls, subclass) or _is_virtual(cls, "issubclass", subclass)
+
+    def _is_virtual(cls: Any, check: str, candidate: Any) -> bool:
+        # Which exceptions a test catches is never the subject's to say. Nor are the runner's own checks.
+        if not cls.__has_metaclass__ or issubclass(cls, BaseException) or remote.ledger.need_here(check) is None:
+            return False
+        return ask("call_named", "builtins", check, None, candidate, cls) is True
+
+    return MirrorType

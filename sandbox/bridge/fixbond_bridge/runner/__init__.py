@@ -1,0 +1,1 @@
+"""Runs pytest and reports each test to the host, whether through the bridge or in one process."""

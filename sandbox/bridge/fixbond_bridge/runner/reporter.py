@@ -1,0 +1,86 @@
+"""Chooses the tests that the host asked for, and tells it how each one ended."""
+
+from collections.abc import Generator
+from typing import Any
+
+import pytest
+
+from .events import emit
+
+_MAX_MESSAGE = 3000
+
+
+def shorten(text: str) -> str:
+    return text if len(text) <= _MAX_MESSAGE else f"…{text[-_MAX_MESSAGE:]}"
+
+
+def is_named(test: str, name: str) -> bool:
+    """Tell whether `name` is a test's id, a leading part of it, or the same without the file and class."""
+    parts, bracket, parameters = test.partition("[")
+    candidates = (test, parts.rpartition("::")[2] + bracket + parameters, test.partition("::")[2])
+    return any(
+        text == name or text.startswith((f"{name}::", f"{name}[", f"{name.rstrip('/')}/")) for text in candidates
+    )
+
+
+class Reporter:
+    def __init__(self, orders: dict[str, Any]) -> None:
+        self._only = None if orders["only"] is None else set(orders["only"])
+        self._exclude: list[str] = orders["exclude"]
+        self._outcomes: set[str] = set()
+        self._message = ""
+
+    def describe(self, item: pytest.Item) -> dict[str, Any]:
+        """Return more fields for a collected test's event."""
+        return {}
+
+    def conclude(self, failed: bool) -> dict[str, Any]:
+        """Return more fields for the event of a test that has just ended, or of a file that failed to load."""
+        return {}
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> Generator[Any]:
+        yield
+        unique = {item.nodeid: item for item in items}
+        used = [name for name in self._exclude if any(is_named(test, name) for test in unique)]
+        items[:] = [
+            item
+            for test, item in unique.items()
+            if (self._only is None or test in self._only or test.partition("::")[0] in self._only)
+            and not any(is_named(test, name) for name in used)
+        ]
+        emit("collected", tests=[{"id": item.nodeid, **self.describe(item)} for item in items], exclusions=used)
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if not report.passed:
+            outcome = "skipped" if report.skipped else "failed"
+            emit("unloaded", id=report.nodeid, outcome=outcome, message=_explain(report), **self.conclude(True))
+
+    def pytest_runtest_logstart(self, nodeid: str) -> None:
+        self._outcomes, self._message = set(), ""
+        emit("started", id=nodeid)
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        is_subtest = hasattr(report, "context")
+        if report.passed and not hasattr(report, "wasxfail"):
+            if report.when == "call" and not is_subtest:
+                self._outcomes.add("passed")
+        elif not (report.skipped and is_subtest):
+            self._outcomes.add("skipped" if report.skipped or report.passed else "failed")
+            self._message = self._message or _explain(report)
+        # pytest would keep all that the code under test printed until the end of the run.
+        report.sections.clear()
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_protocol(self, item: Any) -> Generator[None, Any]:
+        finished = yield
+        item._report_sections.clear()
+        outcome = next((name for name in ("failed", "skipped", "passed") if name in self._outcomes), "failed")
+        outcome = outcome if finished.excinfo is None else "failed"
+        emit("ended", id=item.nodeid, outcome=outcome, message=self._message, **self.conclude(outcome != "passed"))
+
+
+def _explain(report: pytest.TestReport | pytest.CollectReport) -> str:
+    if hasattr(report, "wasxfail"):
+        return f"marked as an expected failure {report.wasxfail}".strip()
+    return shorten(report.longrepr[2] if isinstance(report.longrepr, tuple) else report.longreprtext)

@@ -1,0 +1,36 @@
+"""One pytest session, from its arguments to the last event."""
+
+import contextlib
+import io
+import os
+import sys
+import traceback
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+import pytest
+
+from ..places import EVENT_DESCRIPTOR
+from .events import emit
+from .reporter import Reporter, shorten
+from .settings import ARGUMENTS, Settings
+
+
+def run_session(orders: dict[str, Any], reporter: Reporter, last_words: Callable[[], dict[str, Any]]) -> NoReturn:
+    """Run the tests and end the process, without waiting for threads that they left behind."""
+    os.set_inheritable(EVENT_DESCRIPTOR, False)
+    sys.argv[:] = ["pytest"]
+    complaints = io.StringIO()
+    status: int
+    try:
+        with contextlib.redirect_stderr(complaints):
+            status = pytest.main(list(ARGUMENTS), plugins=[Settings(orders), reporter])
+    except BaseException:
+        # What a conftest.py or a test module raises while it loads can get this far.
+        complaints.write(traceback.format_exc())
+        status = pytest.ExitCode.INTERRUPTED
+    broken = status == pytest.ExitCode.INTERNAL_ERROR
+    emit("finished", broken=broken, message=shorten(complaints.getvalue().strip()), **last_words())
+    with contextlib.suppress(Exception):
+        sys.stdout.flush()
+    os._exit(0)

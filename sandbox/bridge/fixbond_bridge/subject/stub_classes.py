@@ -1,0 +1,106 @@
+"""Classes whose instances stand for the judge's objects, and pass every use on to it."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ..wire import specials
+from ..wire.calls import flatten, rebuild_signature
+from ..wire.draining import Drains
+from ..wire.peer import Peer
+from ..wire.values import value_beneath
+
+#: Test modules' names stay with the judge.
+STUB_MODULE = "tests"
+
+_OWN_TO_CLASS = frozenset(dir(type)) | {"__weakref__", "__slots__", "__class_getitem__", "__copy__", "_abc_impl"}
+_OWN_TO_INSTANCE = frozenset(
+    {"__class__", "__module__", "__traceback__", "__cause__", "__context__", "__suppress_context__", "__notes__"}
+    | {"with_traceback", "add_note", "__reduce__", "__reduce_ex__"}
+)
+
+
+class StubType(type):
+    """The class of stub classes. `__bridge__` is the function that asks the judge."""
+
+    def __call__(cls, *args: Any, **kwargs: Any) -> Any:
+        return _asker(cls)("call", cls, *flatten(args, kwargs))
+
+    def __getattribute__(cls, name: str) -> Any:
+        if name in _OWN_TO_CLASS or name in specials.FORWARDED:
+            return type.__getattribute__(cls, name)
+        return _get(_asker(cls), cls, name)
+
+    def __setattr__(cls, name: str, value: Any) -> None:
+        _asker(cls)("set", cls, name, value)
+
+
+def _asker(cls: type) -> Any:
+    return type.__getattribute__(cls, "__bridge__")
+
+
+def _get(ask: Any, target: Any, name: str) -> Any:
+    return rebuild_signature(ask("signature", target)) if name == "__signature__" else ask("get", target, name)
+
+
+def _special(peer: Peer, drains: Drains, number_of: Callable[[Any], int | None], name: str) -> Any:
+    def method(self: Any, /, *args: Any, **kwargs: Any) -> Any:
+        if name in specials.EQUALITY and number_of(self) is None:
+            # A cache may still hold an object from an earlier test. It equals nothing now.
+            return NotImplemented
+        if name == "__next__" and self in drains:
+            return drains.next(self)
+        if name == "__length_hint__" and drains.start(self):
+            return NotImplemented
+        result = peer.ask("special", self, name, *flatten(args, kwargs))
+        if name == "__iter__" and result is self:
+            drains.opened(self)
+        return result
+
+    method.__name__ = name
+    return method
+
+
+def _attribute_access(peer: Peer, local_names: frozenset[str]) -> dict[str, Any]:
+    def get(self: Any, name: str) -> Any:
+        if name in local_names or (name in specials.FORWARDED and specials.special_of(type(self), name)):
+            return object.__getattribute__(self, name)
+        return _get(peer.ask, self, name)
+
+    def set_(self: Any, name: str, value: Any) -> None:
+        if name in _OWN_TO_INSTANCE:
+            object.__setattr__(self, name, value)
+        else:
+            peer.ask("set", self, name, value)
+
+    return {
+        "__getattribute__": get,
+        "__setattr__": set_,
+        "__delattr__": lambda self, name: peer.ask("delete", self, name),
+        "__copy__": lambda self: peer.ask("copy", self, False),
+        "__deepcopy__": lambda self, _memo: peer.ask("copy", self, True),
+    }
+
+
+def build_stub_class(
+    peer: Peer,
+    drains: Drains,
+    number_of: Callable[[Any], int | None],
+    class_by_number: Callable[[int], type],
+    description: tuple[Any, ...],
+) -> type:
+    name, base_numbers, native, abstract, disguise, forwarded, absent, overridden = description
+    namespace: dict[str, Any] = {"__module__": STUB_MODULE, "__bridge__": peer.ask}
+    namespace.update({special: _special(peer, drains, number_of, special) for special in forwarded})
+    namespace.update(dict.fromkeys(absent))
+    # An immutable value is all here, so only what the test's class adds to it needs the judge.
+    inherited = frozenset(dir(native)) - set(overridden) if value_beneath(native) else frozenset()
+    namespace.update(_attribute_access(peer, _OWN_TO_INSTANCE | inherited | {"__deepcopy__"}))
+    if disguise is not None:
+        namespace["__class__"] = property(lambda _: disguise)
+    bases = tuple(map(class_by_number, base_numbers))
+    if not any(issubclass(base, native) for base in bases):
+        bases += (native,)
+    cls = StubType(name, bases, namespace)
+    for base in abstract:
+        base.register(cls)
+    return cls

@@ -1,0 +1,101 @@
+"""What the judge's objects look like to the code under test."""
+
+import importlib
+import operator
+import pickle
+from typing import Any
+
+from ..wire.calls import flatten, rebuild_exception, rebuild_signature
+from ..wire.codec import Node, Reader
+from ..wire.containers import container_beneath
+from ..wire.draining import Drains
+from ..wire.peer import Peer
+from ..wire.values import value_beneath
+from .stub_classes import STUB_MODULE, build_stub_class
+
+_WRAPPERS: dict[str, Any] = {"property": property, "classmethod": classmethod, "staticmethod": staticmethod}
+
+
+class Stubs:
+    def __init__(self, peer: Peer) -> None:
+        self.drains = Drains(lambda iterator: peer.ask("drain", iterator))
+        self._peer = peer
+        self._stubs: dict[int, Any] = {}
+        self._numbers: dict[int, int] = {}
+        self._pickles: dict[int, bytes] = {}
+        self._classes: dict[int, type] = {}
+
+    def number_of(self, value: Any) -> int | None:
+        number = self._numbers.get(id(value))
+        # A copy that has changed is no longer the judge's object.
+        if number is not None and number in self._pickles and pickle.dumps(value) != self._pickles[number]:
+            return None
+        return number
+
+    def revoke(self, *numbers: int) -> None:
+        for number in numbers:
+            self._pickles.pop(number, None)
+            if number in self._stubs:
+                self._numbers.pop(id(self._stubs.pop(number)), None)
+
+    def read(self, node: list[Node], reader: Reader) -> Any:
+        tag, number = node[:2]
+        if tag == "class":
+            return self._class(number)
+        parts = reader.read_all(node[2:])
+        if tag in _WRAPPERS:
+            return _WRAPPERS[tag](*parts)
+        if number in self._stubs:
+            return self._stubs[number]
+        stub = getattr(self, f"_make_{tag}")(number, *parts)
+        return self._keep(number, stub) if number else stub
+
+    def _keep(self, number: int, stub: Any) -> Any:
+        self._stubs[number] = stub
+        self._numbers[id(stub)] = number
+        return stub
+
+    def _class(self, number: int) -> type:
+        if number not in self._classes:
+            description = self._peer.ask("describe", number)
+            cls = build_stub_class(self._peer, self.drains, self.number_of, self._class, description)
+            self._classes[number] = cls
+            self._numbers[id(cls)] = number
+        return self._classes[number]
+
+    def _make_named(self, _number: int, module: str, name: str) -> Any:
+        found = importlib.import_module(module)
+        return operator.attrgetter(name)(found) if name else found
+
+    def _make_pickled(self, number: int, data: bytes) -> Any:
+        value = pickle.loads(data)
+        self._pickles[number] = pickle.dumps(value)
+        return value
+
+    def _make_exception(self, _number: int, cls: type[BaseException], args: Any, attributes: Any) -> BaseException:
+        return rebuild_exception(cls, args, attributes)
+
+    def _make_function(self, _number: int, name: str, doc: str | None, parameters: Any) -> Any:
+        ask = self._peer.ask
+
+        def stub(*args: Any, **kwargs: Any) -> Any:
+            return ask("call", stub, *flatten(args, kwargs))
+
+        stub.__name__ = stub.__qualname__ = name
+        stub.__module__, stub.__doc__, stub.__annotations__ = STUB_MODULE, doc, {}
+        vars(stub)["__signature__"] = rebuild_signature(parameters)
+        return stub
+
+    def _make_object(self, number: int, class_number: int, *parts: Any) -> Any:
+        cls = self._class(class_number)
+        copied, container = value_beneath(cls), container_beneath(cls)
+        if copied is not None:
+            return copied.make(cls, parts)
+        if issubclass(cls, BaseException):
+            return rebuild_exception(cls, parts, ())
+        if container is None:
+            return object.__new__(cls)
+        kind: Any = container.kind
+        stub = self._keep(number, kind.__new__(cls))
+        container.fill(stub, container.parts(self._peer.ask("content", stub)))
+        return stub

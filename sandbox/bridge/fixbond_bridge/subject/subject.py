@@ -1,0 +1,62 @@
+"""The subject's end of the bridge."""
+
+from typing import Any
+
+from ..places import REPO
+from ..wire.codec import Node, Reader, Writer
+from ..wire.errors import CannotCross
+from ..wire.lanes import Lanes
+from ..wire.peer import Notice, Peer
+from .ambient import Ambient
+from .exports import Exports
+from .operations import Operations
+from .stubs import Stubs
+
+
+class Subject:
+    def __init__(self, lanes: Lanes) -> None:
+        self.peer = Peer(lanes, self, parity=1)
+        self._exports = Exports()
+        self._stubs = Stubs(self.peer)
+        self._ambient = Ambient(self.peer, lanes)
+        self._operations = Operations(self._exports)
+
+    def write_handle(self, value: Any, writer: Writer) -> Node:
+        number = self._stubs.number_of(value)
+        return self._exports.write(value, writer) if number is None else ["yours", number]
+
+    def read_handle(self, node: list[Node], reader: Reader) -> Any:
+        return self._exports.get(node[1]) if node[0] == "yours" else self._stubs.read(node, reader)
+
+    def perform(self, operation: str, arguments: list[Any]) -> Any:
+        return getattr(self._operations, operation)(*arguments)
+
+    def take_notices(self) -> list[Notice]:
+        self._stubs.drains.interrupt()
+        return self._ambient.take_notices()
+
+    def heed(self, notice: Notice) -> None:
+        name, *arguments = notice
+        if name == "release":
+            self._exports.release(*arguments)
+        elif name == "revoke":
+            self._stubs.revoke(*arguments)
+        else:
+            getattr(self._ambient, name)(*arguments)
+
+    def overhear(self, frame: bytes, incoming: bool) -> None:
+        """Only the judge keeps track of what was said."""
+
+    def raised(self, error: BaseException, origin: str) -> None:
+        """The judge never says where its exceptions come from."""
+
+    def origin(self, error: BaseException) -> str:
+        place, trace = "", error.__traceback__
+        while trace is not None:
+            if trace.tb_frame.f_code.co_filename.startswith(REPO):
+                place = f"{trace.tb_frame.f_code.co_filename[len(REPO) + 1 :]}:{trace.tb_lineno}"
+            trace = trace.tb_next
+        return place
+
+    def unreadable(self, cause: Exception) -> Exception:
+        return CannotCross(f"the code under test cannot be given this value: {cause!r}")

@@ -1,0 +1,64 @@
+"""Arguments, exceptions and signatures in the flat forms in which they cross."""
+
+import inspect
+from collections.abc import Sequence
+from typing import Any
+
+Parameters = tuple[tuple[Any, ...], ...]
+
+# The flag of a class that a `class` statement made.
+_HEAP_TYPE = 1 << 9
+
+
+def flatten(args: Sequence[Any], kwargs: dict[str, Any]) -> tuple[Any, ...]:
+    """Return the keywords' names, then all values."""
+    return (tuple(kwargs) or None, *args, *kwargs.values())
+
+
+def apply(function: Any, names: tuple[str, ...] | None, *values: Any) -> Any:
+    if not names:
+        return function(*values)
+    return function(*values[: -len(names)], **dict(zip(names, values[-len(names) :], strict=True)))
+
+
+def exception_parts(error: BaseException) -> tuple[tuple[Any, ...], tuple[tuple[str, Any], ...]]:
+    """Return a library exception's arguments and attributes."""
+    reduced: Any = OSError.__reduce__(error) if isinstance(error, OSError) else (None, error.args)
+    attributes = dict(vars(error))
+    if isinstance(error, ImportError | AttributeError | NameError):
+        attributes["name"] = error.name
+    return reduced[1], tuple(attributes.items())
+
+
+def rebuild_exception(cls: type[BaseException], args: tuple[Any, ...], attributes: Any) -> BaseException:
+    """Make an exception without running any constructor but a built-in one."""
+    builtin = next(base for base in cls.__mro__ if not base.__flags__ & _HEAP_TYPE and issubclass(base, BaseException))
+    error = builtin.__new__(cls, *args)
+    try:
+        builtin.__init__(error, *args)
+    except TypeError:
+        object.__setattr__(error, "args", args)
+    for name, value in attributes:
+        if name == "name" and isinstance(error, ImportError | AttributeError | NameError):
+            error.name = value
+        else:
+            vars(error)[name] = value
+    return error
+
+
+def describe_signature(function: Any, *, reveal_defaults: bool) -> Parameters | None:
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except (TypeError, ValueError):
+        return None
+    return tuple(
+        (p.name, int(p.kind)) if p.default is p.empty else (p.name, int(p.kind), p.default if reveal_defaults else ...)
+        for p in parameters
+    )
+
+
+def rebuild_signature(parameters: Parameters | None) -> inspect.Signature | None:
+    if parameters is None:
+        return None
+    empty = inspect.Parameter.empty
+    return inspect.Signature([inspect.Parameter(p[0], p[1], default=p[2] if p[2:] else empty) for p in parameters])

@@ -1,0 +1,120 @@
+"""Turns objects into JSON nodes and back. A node is a JSON scalar, or an array that starts with a tag."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Protocol
+
+from .containers import CONTAINER_BY_TAG, CONTAINER_BY_TYPE, Container
+from .errors import CannotCross, Malformed
+from .links import MAX_LINKED_ITEMS, MAX_NEW_LINKS_PER_MESSAGE, Copy, Links
+from .values import VALUE_BY_TAG, VALUE_BY_TYPE
+
+MAX_DEPTH = 150
+
+Node = Any
+
+_SCALARS = frozenset({str, float, bool, type(None)})
+_JSON_SCALARS = _SCALARS | {int}
+_BIG = 2**63
+
+
+class Handles(Protocol):
+    """How one side treats all that is not copied."""
+
+    def write_handle(self, value: Any, writer: "Writer") -> Node: ...
+
+    def read_handle(self, node: list[Node], reader: "Reader") -> Any: ...
+
+
+class Writer:
+    """Writes one message. `given` are the containers of the request that the message answers."""
+
+    def __init__(self, handles: Handles, links: Links, given: Sequence[Copy] = ()) -> None:
+        #: The containers in the message, in the order that the reader meets them.
+        self.copies: list[Copy] = []
+        self._handles, self._links = handles, links
+        self._known: dict[int, Node] = {id(copy.container): ["given", at] for at, copy in enumerate(given)}
+        self._new_links = self._depth = 0
+
+    def write(self, value: Any) -> Node:
+        kind = type(value)
+        if kind in _SCALARS or (kind is int and -_BIG < value < _BIG):
+            return value
+        copied = VALUE_BY_TYPE.get(kind)
+        if copied is not None:
+            return [copied.tag, *self.write_all(copied.parts(value))]
+        container = CONTAINER_BY_TYPE.get(kind)
+        if container is not None:
+            return self._known.get(id(value)) or self._write_container(container, value)
+        return self._handles.write_handle(value, self)
+
+    def write_all(self, values: Iterable[Any]) -> list[Node]:
+        self._depth += 1
+        if self._depth > MAX_DEPTH:
+            raise CannotCross(f"a value is nested over {MAX_DEPTH} deep")
+        nodes = list(map(self.write, values))
+        self._depth -= 1
+        return nodes
+
+    def write_content(self, copy: Copy) -> list[Node]:
+        copy.snapshot = copy.kind.parts(copy.container)
+        return self.write_all(copy.snapshot)
+
+    def _write_container(self, kind: Container, container: Any) -> Node:
+        copy = self._links.by_identity.get(id(container))
+        changed = copy is None or copy.changed()
+        if copy is None:
+            copy = Copy(kind, container, [])
+            if self._new_links < MAX_NEW_LINKS_PER_MESSAGE and len(container) <= MAX_LINKED_ITEMS:
+                self._new_links += 1
+                self._links.add(copy)
+        self._known[id(container)] = ["again", len(self.copies)]
+        self.copies.append(copy)
+        # The content goes even when it is unchanged, because the other side may just have dropped the link.
+        return [kind.tag, copy.number, changed, *self.write_content(copy)]
+
+
+class Reader:
+    """Reads one message. `given` are the containers of the request that the message answers."""
+
+    def __init__(self, handles: Handles, links: Links, given: Sequence[Copy] = ()) -> None:
+        self.copies: list[Copy] = []
+        self._handles, self._links, self._given = handles, links, given
+        self._depth = 0
+
+    def read(self, node: Node) -> Any:
+        if type(node) in _JSON_SCALARS:
+            return node
+        if type(node) is not list or not node or type(node[0]) is not str:
+            raise Malformed("a node has no tag")
+        tag = node[0]
+        copied = VALUE_BY_TAG.get(tag)
+        if copied is not None:
+            return copied.make(copied.kind, self.read_all(node[1:]))
+        container = CONTAINER_BY_TAG.get(tag)
+        if container is not None:
+            return self._read_container(container, node)
+        if tag in ("again", "given"):
+            return (self.copies if tag == "again" else self._given)[node[1]].container
+        return self._handles.read_handle(node, self)
+
+    def read_all(self, nodes: Iterable[Node]) -> list[Any]:
+        self._depth += 1
+        if self._depth > MAX_DEPTH:
+            raise Malformed(f"a value is nested over {MAX_DEPTH} deep")
+        values = list(map(self.read, nodes))
+        self._depth -= 1
+        return values
+
+    def _read_container(self, kind: Container, node: list[Node]) -> Any:
+        number, changed = node[1:3]
+        linked = self._links.by_number.get(number)
+        copy = linked or Copy(kind, kind.kind(), [], number)
+        if type(number) is not int or copy.kind is not kind:
+            raise Malformed("a container does not fit its link")
+        self.copies.append(copy)
+        parts = self.read_all(node[3:])
+        if changed or linked is None:
+            copy.fill(parts)
+        if number and linked is None:
+            self._links.add(copy)
+        return copy.container

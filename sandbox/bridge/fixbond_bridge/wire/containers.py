@@ -1,0 +1,79 @@
+"""The mutable types that are copied. The table is closed, and matches exact types only."""
+
+from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Callable
+from operator import is_
+from typing import Any, NamedTuple
+
+
+class Container(NamedTuple):
+    tag: str
+    kind: type
+    #: A flat, shallow snapshot. Like `fill`, it uses the type's own methods, never a subclass's.
+    parts: Callable[[Any], list[Any]]
+    fill: Callable[[Any, list[Any]], None]
+
+    def changed(self, container: Any, snapshot: list[Any]) -> bool:
+        parts = self.parts(container)
+        if self.kind is bytearray:
+            return parts != snapshot
+        return len(parts) != len(snapshot) or not all(map(is_, parts, snapshot))
+
+    def copy(self, container: Any) -> Any:
+        """Return a subclass's content in the exact type."""
+        plain = self.kind()
+        self.fill(plain, self.parts(container))
+        return plain
+
+
+def _mapping(tag: str, kind: type, storage: Any) -> Container:
+    def fill(target: Any, parts: list[Any]) -> None:
+        half = len(parts) // 2
+        storage.clear(target)
+        for key, value in zip(parts[:half], parts[half:], strict=True):
+            storage.__setitem__(target, key, value)
+
+    return Container(tag, kind, lambda source: [*storage.keys(source), *storage.values(source)], fill)
+
+
+def _fill_set(target: Any, parts: list[Any]) -> None:
+    set.clear(target)
+    set.update(target, parts)
+
+
+def _fill_defaultdict(target: Any, parts: list[Any]) -> None:
+    _FACTORY.__set__(target, parts[0])
+    _DICT.fill(target, parts[1:])
+
+
+def _fill_deque(target: Any, parts: list[Any]) -> None:
+    deque.__init__(target, parts[1:], parts[0])
+
+
+_EVERYTHING = slice(None)
+_FACTORY = vars(defaultdict)["default_factory"]
+_MAXLEN = vars(deque)["maxlen"]
+_DICT = _mapping("dict", dict, dict)
+_TABLE = [
+    Container("list", list, list.copy, lambda target, parts: list.__setitem__(target, _EVERYTHING, parts)),
+    _DICT,
+    _mapping("ordered-dict", OrderedDict, OrderedDict),
+    _mapping("counter", Counter, dict),
+    Container("defaultdict", defaultdict, lambda d: [_FACTORY.__get__(d), *_DICT.parts(d)], _fill_defaultdict),
+    Container("set", set, lambda source: list(set.__iter__(source)), _fill_set),
+    Container("deque", deque, lambda source: [_MAXLEN.__get__(source), *deque.__iter__(source)], _fill_deque),
+    Container(
+        "bytearray",
+        bytearray,
+        lambda source: [bytes(memoryview(source))],
+        lambda target, parts: bytearray.__setitem__(target, _EVERYTHING, parts[0]),
+    ),
+]
+
+CONTAINER_BY_TYPE = {container.kind: container for container in _TABLE}
+CONTAINER_BY_TAG = {container.tag: container for container in _TABLE}
+
+
+def container_beneath(cls: type) -> Container | None:
+    """Return the copied type that a subclass's instances hold, if any."""
+    return next((CONTAINER_BY_TYPE[base] for base in cls.__mro__ if base in CONTAINER_BY_TYPE), None)

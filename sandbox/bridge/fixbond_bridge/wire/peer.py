@@ -1,0 +1,140 @@
+"""Requests in both directions. While one side waits for an answer, it serves the other side's requests.
+
+A message is `[kind, serial, head, nodes, trailer]`. The head is a request's operation, or where an exception was
+raised. The trailer holds changes to containers, dropped links, and notices, which need no answer.
+"""
+
+import itertools
+import json
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+from .codec import Handles, Node, Reader, Writer
+from .errors import Malformed
+from .lanes import Lane, Lanes
+from .links import Copy, Links
+
+ASK, RETURN, RAISE, RETURN_ARGUMENT = range(4)
+
+Notice = tuple[Any, ...]
+
+_dump = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
+_load = json.JSONDecoder().decode
+
+
+class Side(Handles, Protocol):
+    def perform(self, operation: str, arguments: list[Any]) -> Any: ...
+
+    def take_notices(self) -> list[Notice]: ...
+
+    def heed(self, notice: Notice) -> None: ...
+
+    def overhear(self, frame: bytes, incoming: bool) -> None: ...
+
+    def raised(self, error: BaseException, origin: str) -> None:
+        """Learn where on the other side an exception came from."""
+
+    def origin(self, error: BaseException) -> str:
+        """Say where on this side an exception came from."""
+
+    def unreadable(self, cause: Exception) -> Exception:
+        """Return what to raise in place of a message that could not be read."""
+
+
+class Peer:
+    def __init__(self, lanes: Lanes, side: Side, parity: int) -> None:
+        self.links = Links(parity)
+        self._lanes, self._side = lanes, side
+        self._serials = itertools.count()
+        lanes.listen(self.serve)
+
+    def ask(self, operation: str, *arguments: Any) -> Any:
+        lane, serial = self._lanes.current(), next(self._serials)
+        writer = Writer(self._side, self.links)
+        self._send(lane, [ASK, serial, operation, writer.write_all(arguments), self._trailer(writer, ())])
+        while True:
+            message = self._parse(lane.receive())
+            if message[0] == ASK:
+                self._answer(lane, message)
+            # Any other serial answers a request that an exception made this thread abandon.
+            elif message[1] == serial:
+                break
+        values, notices, _ = self._read(message, writer.copies)
+        for notice in notices:
+            self._side.heed(notice)
+        kind, value = message[0], values[0] if len(values) == 1 else None
+        if kind == RETURN:
+            return value
+        if kind == RETURN_ARGUMENT and type(value) is int and 0 <= value < len(arguments):
+            return arguments[value]
+        if kind == RAISE and issubclass(type(value), BaseException):
+            self._side.raised(value, message[2])  # type: ignore[arg-type]
+            raise value  # type: ignore[misc]
+        raise self._side.unreadable(Malformed("an answer is of no known kind"))
+
+    def serve(self, lane: Lane) -> None:
+        """Answer requests until the lane closes."""
+        while frame := lane.receive():
+            message = self._parse(frame)
+            if message[0] == ASK:
+                self._answer(lane, message)
+
+    def _answer(self, lane: Lane, message: list[Any]) -> None:
+        serial = message[1]
+        given: list[Copy] = []
+        try:
+            arguments, notices, given = self._read(message, ())
+            for notice in notices:
+                self._side.heed(notice)
+            result = self._side.perform(message[2], arguments)
+            # A copy would lose its identity, which `f(x) is x` observes.
+            same = [at for at, argument in enumerate(arguments) if argument is result]
+            self._reply(lane, [RETURN_ARGUMENT if same else RETURN, serial, ""], same[0] if same else result, given)
+        except BaseException as error:
+            try:
+                self._reply(lane, [RAISE, serial, self._side.origin(error)], error, given)
+            except Exception as cause:
+                self._reply(lane, [RAISE, serial, ""], RuntimeError(f"an exception could not cross: {cause}"), ())
+
+    def _reply(self, lane: Lane, head: list[Any], value: Any, given: Sequence[Copy]) -> None:
+        writer = Writer(self._side, self.links, given)
+        self._send(lane, [*head, [writer.write(value)], self._trailer(writer, given)])
+
+    def _send(self, lane: Lane, message: list[Any]) -> None:
+        frame = _dump(message).encode("utf-8", "surrogatepass")
+        self._side.overhear(frame, incoming=False)
+        lane.send(frame)
+
+    def _parse(self, frame: bytes) -> list[Any]:
+        self._side.overhear(frame, incoming=True)
+        try:
+            message = _load(frame.decode("utf-8", "surrogatepass"))
+        except (ValueError, RecursionError):
+            message = None
+        if type(message) is not list or [*map(type, message)] != [int, int, str, list, list]:
+            self._lanes.lost("it sent a malformed frame")
+        return message
+
+    def _trailer(self, writer: Writer, given: Sequence[Copy]) -> list[Node]:
+        notices = writer.write_all(self._side.take_notices())
+        changes = [["given", at, writer.write_content(copy)] for at, copy in enumerate(given) if copy.changed()]
+        changes += [["link", copy.number, writer.write_content(copy)] for copy in self.links.changes()]
+        dropped = self.links.take_dropped()
+        return [notices, changes, dropped] if notices or changes or dropped else []
+
+    def _read(self, message: list[Any], given: Sequence[Copy]) -> tuple[list[Any], list[Notice], list[Copy]]:
+        reader = Reader(self._side, self.links, given)
+        try:
+            values = reader.read_all(message[3])
+            notices, changes, dropped = message[4] or ((), (), ())
+            notices = reader.read_all(notices)
+            for where, number, nodes in changes:
+                parts = reader.read_all(nodes)
+                copy = given[number] if where == "given" else self.links.by_number.get(number)
+                if copy is not None:
+                    copy.fill(parts)
+            for number in dropped:
+                self.links.forget(number)
+        except Exception as cause:
+            raise self._side.unreadable(cause) from None
+        return values, notices, reader.copies

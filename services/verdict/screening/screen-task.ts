@@ -1,0 +1,76 @@
+import { randomBytes } from "node:crypto";
+import { buildEnvironment } from "../../../sandbox/environment/build-environment.js";
+import type { EnvironmentLock } from "../../../sandbox/environment/python-environment.js";
+import { RequirementError } from "../../../sandbox/environment/requirement-error.js";
+import { resolveEnvironment } from "../../../sandbox/environment/resolve-environment.js";
+import { Refusal } from "../diagnostic.js";
+import type { Host } from "../host.js";
+import { candidateOf } from "../judging/candidate.js";
+import { pytestRunner } from "../runner/pytest-runner.js";
+import type { Task } from "../task/task.js";
+import { testLayout } from "../task/test-layout.js";
+import type { Tree } from "../tree/tree.js";
+import { Findings } from "./findings.js";
+import { deriveLimits } from "./limits.js";
+import { type Screened, screenTests } from "./screen-tests.js";
+import { fileDigests, type Seal } from "./seal.js";
+import { SandboxFault } from "./survey.js";
+
+/** Checks that a task is fit to judge with, and seals it either way. */
+export async function screenTask(task: Task, host: Host): Promise<Seal> {
+  const findings = new Findings();
+  checkOverlay(task, findings);
+  const reference = referenceOf(task, findings);
+  let lock: EnvironmentLock | null = null;
+  let screened: Screened | undefined;
+  try {
+    if (!findings.hasError) {
+      const context = { ...host, onProgress: (text: string) => host.progress.step(text) };
+      lock = await resolveEnvironment({ ...context, ...task.settings });
+      const runner = pytestRunner(task, { ...host, environment: await buildEnvironment({ ...context, lock }) });
+      screened = await screenTests({ task, reference, runner, findings, progress: host.progress });
+    }
+  } catch (error) {
+    if (error instanceof RequirementError) findings.add("REQUIREMENTS_UNMET", error.message, "task.yaml");
+    else if (error instanceof SandboxFault) findings.add("SANDBOX_FAULT", error.message);
+    else throw error;
+  }
+
+  const salt = randomBytes(32).toString("hex");
+  return {
+    format: 1,
+    salt,
+    files: fileDigests(task, salt),
+    environment: lock,
+    admitted: screened !== undefined,
+    diagnostics: findings.list(),
+    limits: screened?.limits ?? deriveLimits(task.settings.limits, { milliseconds: 0, peakMemoryMb: 0 }),
+    tests: screened?.tests ?? { hidden: [], regression: [], inProcess: [] },
+    delegations: screened?.delegations ?? {},
+  };
+}
+
+function checkOverlay(task: Task, findings: Findings): void {
+  const { isTest } = testLayout(task);
+  for (const path of task.hidden.keys()) {
+    if (path.endsWith(".py") && task.repo.has(path) && !isTest(path)) {
+      findings.add("HIDDEN_REPLACES_CODE", "It would stand in for the code under test.", `hidden/${path}`);
+    }
+  }
+}
+
+function referenceOf(task: Task, findings: Findings): Tree | undefined {
+  if (task.reference === undefined) {
+    findings.add("TASK_UNPROVEN", "There is no reference, so nothing shows that the hidden tests can pass.");
+    return undefined;
+  }
+  try {
+    const { tree, setAside } = candidateOf(task, task.reference);
+    for (const path of setAside) findings.add("REFERENCE_EDITS_TESTS", "The reference's edit is set aside.", path);
+    return tree;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    findings.add("REFERENCE_DOES_NOT_APPLY", error.message, "reference.patch");
+    return undefined;
+  }
+}

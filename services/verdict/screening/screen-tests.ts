@@ -1,0 +1,163 @@
+import type { Limits } from "../../../sandbox/sandbox.js";
+import type { TestSets } from "../evidence.js";
+import type { Progress } from "../progress.js";
+import { resultOf } from "../runner/result-of.js";
+import { type OnTest, sideBySide } from "../runner/side-by-side.js";
+import type { Delegations, Mode, SessionResult, TestRunner } from "../runner/test-runner.js";
+import type { Task } from "../task/task.js";
+import type { Tree } from "../tree/tree.js";
+import { checkOnBase, checkOnReference, type Diagnose } from "./check-hidden.js";
+import type { Findings } from "./findings.js";
+import { checkHeadroom, deriveLimits, firstLimits, isTooSlow, type Usage } from "./limits.js";
+import { record, type Round, runRound, usageOf } from "./rounds.js";
+import { type FirstLook, sortTests } from "./sort-tests.js";
+import { type Rounds, steadyTests } from "./steady-tests.js";
+import { mergeDelegations, survey } from "./survey.js";
+
+export interface Screening {
+  readonly task: Task;
+  readonly reference: Tree | undefined;
+  readonly runner: TestRunner;
+  readonly findings: Findings;
+  readonly progress: Progress;
+}
+
+export interface Screened {
+  readonly tests: TestSets;
+  readonly limits: Limits;
+  readonly delegations: Delegations;
+}
+
+/** How often the tests may be narrowed again because leaving some out made others fail. */
+const MAX_CONFIRMATIONS = 3;
+
+/** Finds the tests that can decide a task. Returns nothing once `findings` holds an error. */
+export async function screenTests(screening: Screening): Promise<Screened | undefined> {
+  const { task, reference, runner, findings } = screening;
+  const first = await lookFirst(screening);
+  const found = sortTests(task, first, findings);
+  noteSettings(task, first, findings);
+  if (!checkLoaded(first.bridged, findings)) return undefined;
+
+  const roomy = deriveLimits(task.settings.limits, usageOf(first));
+  const diagnose: Diagnose = (tree, only) => {
+    const code = tree === "reference" && reference ? reference : task.repo;
+    return survey(runner, { code, mode: { kind: "diagnosing" }, only, limits: roomy }, new Set(only));
+  };
+  if (reference) await checkOnReference(found.hidden, first.bridged, diagnose, findings);
+  if (findings.hasError) return undefined;
+
+  const rounds = await repeat(screening, first, found, roomy);
+  const steady = steadyTests(task, found, rounds, findings);
+  if (steady.hidden.length === 0) findings.add("NO_HIDDEN_TESTS", "hidden/ holds no new or changed test that runs.");
+  else await checkOnBase(steady.hidden, rounds, diagnose, findings);
+  if (findings.hasError) return undefined;
+
+  const { tests, proofs, usage } = await confirm(screening, found, steady, rounds, roomy);
+  const limits = deriveLimits(task.settings.limits, usage);
+  checkHeadroom(limits, usage, findings);
+  if (reference) checkSteady(tests.hidden, proofs, findings);
+  if (findings.hasError) return undefined;
+
+  noteSets(tests, findings);
+  return { tests, limits, delegations: mergeDelegations(proofs.map(({ bridged }) => bridged.delegations)) };
+}
+
+async function lookFirst({ task, reference, runner, progress }: Screening): Promise<FirstLook> {
+  progress.step(`Screening: running every test on the ${reference ? "reference" : "base"}`);
+  const everything = (mode: Mode) => (onTest: OnTest) =>
+    survey(runner, { code: reference ?? task.repo, mode, limits: firstLimits(task.settings.limits), onTest });
+  const jobs = [everything({ kind: "recording", stopChattyTests: true }), everything({ kind: "in-process" })];
+  const [bridged, alone] = (await sideBySide(jobs, progress)) as [SessionResult, SessionResult];
+  return { bridged, alone };
+}
+
+function checkLoaded(bridged: SessionResult, findings: Findings): boolean {
+  if (bridged.collected.size > 0 || bridged.unloaded.size > 0) return true;
+  if (bridged.ending === "time_limit") findings.add("REFERENCE_TOO_SLOW", "The tests did not even load in time.");
+  else if (bridged.message) findings.add("TESTS_DO_NOT_LOAD", bridged.message);
+  else findings.add("NO_HIDDEN_TESTS", "pytest finds no test at all.");
+  return false;
+}
+
+/** The first look counts as one of the runs. The others are of the chosen tests alone, as a candidate's will be. */
+async function repeat(screening: Screening, first: FirstLook, tests: TestSets, limits: Limits): Promise<Rounds> {
+  const { task, reference, runner, progress } = screening;
+  const { runs } = task.settings;
+  const more = Math.max(1, runs - 1);
+  const trees = reference ? [...times(more, reference), ...times(runs, task.repo)] : times(more, task.repo);
+  progress.step(`Screening: repeating the tests on the base${reference ? " and the reference" : ""}`);
+  const jobs = trees.map((code) => (onTest: OnTest) => runRound(runner, { code, tests, limits }, onTest));
+  const rounds = await sideBySide(jobs, progress);
+  const proofs = [first, ...rounds.slice(0, more)];
+  return reference ? { reference: proofs, base: rounds.slice(more) } : { reference: [], base: proofs };
+}
+
+/** Makes sure that exactly the final tests pass together, as a control will have to, and measures them. */
+async function confirm(
+  { task, reference, runner, findings, progress }: Screening,
+  tried: TestSets,
+  steady: TestSets,
+  rounds: Rounds,
+  limits: Limits,
+): Promise<{ tests: TestSets; proofs: Round[]; usage: Usage }> {
+  const proofs = [...(reference ? rounds.reference : rounds.base)];
+  let tests = steady;
+  let measured = proofs.slice(1).filter(({ bridged }) => bridged.ending === "completed");
+  const fastest = (): Usage | undefined => measured.map(usageOf).sort((a, b) => a.milliseconds - b.milliseconds)[0];
+  const isDoubtful = (usage: Usage | undefined): boolean =>
+    usage === undefined || isTooSlow(deriveLimits(task.settings.limits, usage), usage);
+
+  // Rounds ran side by side, so one that looks too slow gets another chance alone.
+  let again = size(tests) < size(tried) || isDoubtful(fastest());
+  for (let attempt = 0; again && attempt < MAX_CONFIRMATIONS; attempt++) {
+    progress.step("Screening: confirming the final set of tests");
+    const controlled = reference ? tests : { ...tests, hidden: [] };
+    const round = await runRound(runner, { code: reference ?? task.repo, tests: controlled, limits });
+    const narrowed = steadyTests(task, tests, { base: [], reference: [round] }, findings);
+    again = size(narrowed) < size(tests);
+    tests = narrowed;
+    measured = [round];
+    proofs.push(round);
+  }
+  return { tests, proofs, usage: fastest() ?? { milliseconds: limits.seconds * 1000, peakMemoryMb: 0 } };
+}
+
+function checkSteady(hidden: readonly string[], proofs: readonly Round[], findings: Findings): void {
+  // Once a round has run out of time, its failures say nothing of the tests.
+  const ended = proofs.filter(({ bridged }) => bridged.ending !== "time_limit");
+  if (ended.length < proofs.length && proofs[0]?.bridged.ending !== "time_limit") {
+    findings.add("REFERENCE_TOO_SLOW", "The reference ran out of time in one of its runs.");
+  }
+  for (const id of hidden.filter((one) => record(ended, "bridged", one) !== "always")) {
+    const failure = ended.map(({ bridged }) => resultOf(bridged, id)).find(({ outcome }) => outcome !== "passed");
+    findings.add("REFERENCE_UNSTABLE", `It passes in only some runs on the reference.\n${failure?.message ?? ""}`, id);
+  }
+}
+
+function noteSettings({ settings }: Task, { bridged }: FirstLook, findings: Findings): void {
+  for (const name of settings.exclude.filter((one) => !bridged.usedExclusions.includes(one))) {
+    findings.add("EXCLUSION_UNUSED", `No test is named ${name}.`, "task.yaml");
+  }
+  if (bridged.droppedOptions.length > 0) {
+    findings.add("PYTEST_OPTIONS_DROPPED", `pytest runs without ${bridged.droppedOptions.join(" ")}.`);
+  }
+}
+
+function noteSets({ regression, inProcess }: TestSets, findings: Findings): void {
+  if (regression.length + inProcess.length === 0) {
+    findings.add("NO_REGRESSION_TESTS", "None of the repo's own tests passes steadily.");
+  }
+  if (inProcess.length > 0) {
+    const listed = `${inProcess.slice(0, 5).join("\n")}${inProcess.length > 5 ? "\n…" : ""}`;
+    findings.add("REPO_TESTS_IN_PROCESS", `${inProcess.length} of the repo's tests cannot run black-box:\n${listed}`);
+  }
+}
+
+function size({ hidden, regression, inProcess }: TestSets): number {
+  return hidden.length + regression.length + inProcess.length;
+}
+
+function times<T>(count: number, value: T): T[] {
+  return Array<T>(count).fill(value);
+}
