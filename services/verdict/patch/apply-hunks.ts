@@ -31,7 +31,8 @@ export function applyHunks(
   const text = before.toString("latin1");
   // A byte-order mark cannot be seen, so a patch that was typed leaves it out.
   const showsMark = change.hunks.some(({ lines }) => lines.some((line) => line.text.startsWith(BOM)));
-  const mark = text.startsWith(BOM) && !showsMark ? BOM : "";
+  const isAllPlacedByText = change.hunks.every((hunk) => oldSide(hunk).length > 0);
+  const mark = text.startsWith(BOM) && !showsMark && isAllPlacedByText ? BOM : "";
   const file = new TextFile(text.slice(mark.length), budget);
 
   const edits: Edit[] = [];

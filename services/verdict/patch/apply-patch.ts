@@ -18,7 +18,7 @@ export function applyPatch(base: Tree, bytes: Uint8Array): { tree: Tree; repairs
   const [repairs, budget] = [new Repairs(), new Budget()];
   const changes = parsePatch(decodePatch(bytes, repairs), repairs);
   const miscounts = changes.some(({ hunks }) => hunks.some((hunk) => hunk.ending === "closed" && !hunk.countsAreRight));
-  const progress = { repairs, budget, miscounts, hashesAreReal: false };
+  const progress = { repairs, budget, miscounts, hashesAreReal: undefined };
 
   const finder = new PathFinder(base, changes, repairs, budget);
   const workspace = new Workspace(base);

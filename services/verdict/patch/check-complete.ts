@@ -9,8 +9,8 @@ const USUAL_CONTEXT = 3;
 
 /** What the rest of the patch shows about whoever wrote it. */
 export interface Author {
-  /** An index line has named a file's real content, so git wrote them. */
-  readonly hashesAreReal: boolean;
+  /** Whether index lines name the files' real content, or are made up. Undefined while only new files were seen. */
+  readonly hashesAreReal: boolean | undefined;
   /** Another hunk, which is certainly whole, was miscounted. */
   readonly miscounts: boolean;
 }
@@ -22,7 +22,8 @@ export function checkComplete(change: FileChange, applied: Applied, author: Auth
   if (!hunk || !last || hunk.ending === "closed" || isBlobId(change.newHash, applied.content)) return;
   const refuse = (cause: string): Error => patchRefusal("PATCH_TRUNCATED", { line: last.line, path }, cause);
 
-  const resultIsWrong = author.hashesAreReal && change.newHash !== undefined && change.action !== "delete";
+  const isNamed = change.newHash !== undefined && change.action !== "delete";
+  const resultIsWrong = isNamed && author.hashesAreReal !== false;
   const stopsInAddition = hunk.ending === "mid-line" && last.sign === "+" && !last.unterminated;
   if (resultIsWrong && stopsInAddition) {
     throw refuse("the patch stops in the middle of a line, and the result is not the one that its index line names");

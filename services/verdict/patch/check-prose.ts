@@ -35,7 +35,7 @@ export function checkProse(cursor: Cursor, repairs: Repairs): void {
   }
 
   const named =
-    /^Only in (\S*|\S*\/.*): (.+)$/.exec(text)?.slice(1).join("/") ??
+    (/^Only in (\S+): (\S+|.+\.\w+)$/.exec(text) ?? /^Only in (.*\/.*): (.+)$/.exec(text))?.slice(1).join("/") ??
     (text.endsWith(" differ") ? /^(?:Binary files|Files|Symbolic links) (.+) differ$/.exec(text)?.[1] : undefined) ??
     /^File (\S+) is a [a-z ]+ while file /.exec(text)?.[1];
   if (named === undefined) return;

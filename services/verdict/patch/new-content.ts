@@ -13,7 +13,7 @@ export interface Progress {
   readonly repairs: Repairs;
   readonly budget: Budget;
   readonly miscounts: boolean;
-  hashesAreReal: boolean;
+  hashesAreReal: boolean | undefined;
 }
 
 /** A file's content after a change. It is empty when the file is deleted. */
@@ -28,7 +28,7 @@ export function newContent(before: Buffer, change: FileChange, path: string, pro
     if (mayCreate(change) && before.length > 0 && !isKnownBase) {
       throw patchRefusal("PATCH_AMBIGUOUS", place, "the hunk reads as a whole new file, but the file exists");
     }
-    progress.hashesAreReal ||= isKnownBase;
+    if (oldHash !== undefined && action !== "create") progress.hashesAreReal = isKnownBase;
     const applied = applyHunks(before, change, path, progress.repairs, progress.budget);
     checkComplete(change, applied, progress, path);
     return applied.content;

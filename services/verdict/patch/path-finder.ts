@@ -58,8 +58,8 @@ export class PathFinder {
     const found = mayCreate(change) ? undefined : this.#existing(names, change, tree);
     const path = found ?? this.#unprefixed(names, change);
     const resolved = found ?? (mayCreate(change) ? path : this.#completed(path, names, change, tree));
-    const usual = [`a/${resolved}`, `b/${resolved}`, undefined];
-    if (![change.oldName, change.newName].every((name) => usual.includes(name))) {
+    const { oldName = `a/${resolved}`, newName = `b/${resolved}` } = change;
+    if (oldName !== `a/${resolved}` || newName !== `b/${resolved}`) {
       this.repairs.note("PATCH_PATH_ADJUSTED", { line: change.line, path: resolved });
     }
     return { from: resolved, to: resolved };
@@ -81,8 +81,9 @@ export class PathFinder {
 
   #namesOf(change: FileChange, tree: Tree): Names {
     const name = change.newName ?? change.oldName ?? "";
-    const isLiteral = change.isGit || !name.includes("\\") || tree.has(name.slice(name.indexOf("/") + 1));
-    return splitNames(change, !isLiteral);
+    // diff puts quotes round a name that really has a backslash, and then also writes a prefix with a slash.
+    const isWindows = !change.isGit && !tree.has(name) && /^([ab]\/)?[^/]*\\[^/]*$/.test(name);
+    return splitNames(change, isWindows);
   }
 
   /** The file in the tree that the names stand for. */
