@@ -1,0 +1,21 @@
+"""Verifies fixbond receipts offline, from nothing but the issuer's root public key."""
+
+from .errors import ErrorCode, UnreadableError
+from .exported_task import ExportedTask, read_task
+from .result import Invalid, Result, Valid
+from .statement import Verdict
+from .verifier import Verifier, verify_receipt
+
+__version__ = "0.1.0"
+__all__ = [
+    "ErrorCode",
+    "ExportedTask",
+    "Invalid",
+    "Result",
+    "UnreadableError",
+    "Valid",
+    "Verdict",
+    "Verifier",
+    "read_task",
+    "verify_receipt",
+]

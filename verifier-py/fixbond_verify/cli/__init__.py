@@ -1,0 +1,1 @@
+"""The `fixbond-verify` command."""

@@ -1,0 +1,81 @@
+"""The format's error codes, and what the holder of a receipt can do about each."""
+
+from typing import Literal
+
+ErrorCode = Literal[
+    "ROOT_INVALID",
+    "INPUT_TOO_LARGE",
+    "ENCODING_INVALID",
+    "JSON_TOO_DEEP",
+    "JSON_INVALID",
+    "JSON_DUPLICATE_KEY",
+    "RECEIPT_MALFORMED",
+    "BASE64_INVALID",
+    "PAYLOAD_TYPE_WRONG",
+    "PAYLOAD_NOT_CANONICAL",
+    "ROOT_MISMATCH",
+    "KEY_LIST_SIGNATURE_INVALID",
+    "KEY_LIST_MALFORMED",
+    "KEY_LIST_OLDER",
+    "KEY_LIST_CONFLICT",
+    "KEY_UNKNOWN",
+    "ALGORITHM_UNSUPPORTED",
+    "KEY_INVALID",
+    "SIGNATURE_INVALID",
+    "KEY_COMPROMISED",
+    "STATEMENT_UNSUPPORTED",
+    "STATEMENT_MALFORMED",
+    "KEY_ROLE_WRONG",
+    "KEY_LIST_EXPIRED",
+    "KEY_NOT_YET_VALID",
+    "KEY_RETIRED",
+    "KEY_EXPIRED",
+    "TERMS_UNPROVEN",
+    "ATTACHMENT_UNEXPECTED",
+    "REASON_UNKNOWN",
+    "VERDICT_CONTRADICTS_REASON",
+    "VERDICT_CONTRADICTS_FACTS",
+    "PATCH_MISMATCH",
+    "TASK_MISMATCH",
+    "VERDICT_UNEXPECTED",
+]
+
+_ADVICE: dict[str, tuple[ErrorCode, ...]] = {
+    "Use the line that the issuer's `fixbond keys root` prints, or a file that holds it.": ("ROOT_INVALID",),
+    "Check that this is the right file, and get a fresh copy if it was edited or cut off.": (
+        "INPUT_TOO_LARGE",
+        "ENCODING_INVALID",
+        "JSON_TOO_DEEP",
+        "JSON_INVALID",
+        "JSON_DUPLICATE_KEY",
+        "RECEIPT_MALFORMED",
+        "BASE64_INVALID",
+        "PAYLOAD_TYPE_WRONG",
+        "ATTACHMENT_UNEXPECTED",
+    ),
+    "Check that the root is this issuer's. A different data folder has a different root.": ("ROOT_MISMATCH",),
+    "Ask the issuer for the latest list from `fixbond keys export`.": ("KEY_LIST_MALFORMED", "KEY_LIST_OLDER"),
+    "A later version of this verifier may be able to check it.": (
+        "ALGORITHM_UNSUPPORTED",
+        "STATEMENT_UNSUPPORTED",
+        "TERMS_UNPROVEN",
+        "REASON_UNKNOWN",
+    ),
+    "Use the very file that was submitted: even its line endings count.": ("PATCH_MISMATCH",),
+    "Export the task from the data folder that issued the receipt, and change nothing in it.": ("TASK_MISMATCH",),
+    "The receipt is authentic. Leave out the expected verdict to read it.": ("VERDICT_UNEXPECTED",),
+}
+_HINTS = {code: hint for hint, codes in _ADVICE.items() for code in codes}
+
+
+class RefusalError(Exception):
+    """A check failed. The public functions turn this into a result."""
+
+    def __init__(self, code: ErrorCode, message: str) -> None:
+        super().__init__(message)
+        self.code: ErrorCode = code
+        self.hint = _HINTS.get(code, "Do not rely on this receipt. Ask the issuer for a new one.")
+
+
+class UnreadableError(Exception):
+    """A named file or folder could not be read, so nothing was checked."""

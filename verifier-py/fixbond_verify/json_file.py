@@ -1,0 +1,31 @@
+"""Reads a receipt or a key list, however an editor or a shell saved it."""
+
+from .errors import RefusalError
+from .json_text import Json, parse_limited
+
+MAX_BYTES = 1_048_576
+
+
+def read_json_file(content: bytes | str, what: str) -> Json:
+    return parse_limited(decode_file(content, what), what)
+
+
+def decode_file(content: bytes | str, what: str) -> str:
+    # Text is judged as its UTF-8 form. Lone surrogates are let through so that decoding names them.
+    data = content[: MAX_BYTES + 1].encode("utf-8", "surrogatepass") if isinstance(content, str) else content
+    if len(data) > MAX_BYTES:
+        raise RefusalError("INPUT_TOO_LARGE", f"{what} has more than {MAX_BYTES:,} bytes.")
+    encoding = _detect_encoding(data)
+    try:
+        return data.decode(encoding).removeprefix("\ufeff")
+    except UnicodeDecodeError as error:
+        message = f"{what} is not valid {encoding}: {error.reason} at byte {error.start}."
+        raise RefusalError("ENCODING_INVALID", message) from error
+
+
+def _detect_encoding(data: bytes) -> str:
+    if data[:2] == b"\xfe\xff" or data[:1] == b"\0":
+        return "UTF-16BE"
+    if data[:2] == b"\xff\xfe" or data[1:2] == b"\0":
+        return "UTF-16LE"
+    return "UTF-8"
