@@ -36,3 +36,11 @@ describe("the conformance vectors", () => {
     expect(Object.fromEntries(saved), "run `npm run vectors`").toEqual(Object.fromEntries(generated));
   });
 });
+
+test.each(readdirSync(vectorPath("released")).filter((name) => name.endsWith(".json")))(
+  "the released receipt %s still verifies",
+  (name) => {
+    const root = readVector(`released/${name.replace(/json$/, "pub")}`).toString();
+    expect(verifyReceipt(readVector(`released/${name}`), { root })).toMatchObject({ valid: true });
+  },
+);
