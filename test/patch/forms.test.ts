@@ -22,6 +22,7 @@ describe("one fix, in each form", () => {
     ["from a CRLF checkout", HEADER + crlf(HUNK), ["LINE_ENDS_CONVERTED"]],
     ["without its last newline", PATCH.trimEnd(), ["FINAL_NEWLINE_ADDED"]],
     ["with blank lines after it", `${PATCH}\n\n`, []],
+    ["with a line of spaces after it", `${PATCH}   \n`, []],
     ["with a BOM", `\ufeff${PATCH}`, ["BOM_REMOVED"]],
     ["from PowerShell", Buffer.from(`\ufeff${crlf(PATCH)}`, "utf16le"), ["LINE_ENDS_CONVERTED", "UTF16_DECODED"]],
     ["in UTF-16LE without a BOM", Buffer.from(PATCH, "utf16le"), ["UTF16_DECODED"]],
@@ -169,6 +170,14 @@ describe("what the tools really write", () => {
     const first = repo.commit({ ...before, "pkg/money.py": `${MONEY}- \n`, draft: "1\n" }, [root], message);
     const mailbox = repo.git(["format-patch", "--stdout", "-C", ...options, `${root}..${repo.commit(after, [first])}`]);
     expect(apply(mailbox, before).files).toEqual(filesOf(after));
+  });
+
+  it("git format-patch, removing lines that look like the end of a mail", () => {
+    const [repo, rules] = [new GitRepo(), { f: `Title\n${"-".repeat(30)}\n- \n-\n` }];
+    const fix = repo.commit({ f: "Title\n=====\n" }, [repo.commit(rules)]);
+    expect(apply(repo.git(["format-patch", "--stdout", "-1", fix]), rules).files).toEqual(
+      filesOf({ f: "Title\n=====\n" }),
+    );
   });
 
   it("git show", () => {

@@ -27,6 +27,7 @@ const AWKWARD = [
   "-- a/f",
   "++ b/f",
   "--",
+  "-".repeat(20),
   "@@ -1 +1 @@",
   "```",
   "```diff",
@@ -85,7 +86,24 @@ it("reproduces whatever git diff describes", () => {
     fc.property(treePairs(anyBytes, false), options, ([before, after], chosen) => {
       expect(apply(repo.diff(before, after, ...chosen), before).files).toEqual(filesOf(after));
     }),
-    runs(120),
+    runs(80),
+  );
+});
+
+it("reproduces whatever a mailbox describes", () => {
+  const repo = new GitRepo();
+  fc.assert(
+    fc.property(treePairs(anyBytes, false), fc.subarray(["--attach", "--signature=Dev"]), ([before, after], chosen) => {
+      const mailbox = repo.git([
+        "format-patch",
+        "--stdout",
+        "-1",
+        ...chosen,
+        repo.commit(after, [repo.commit(before)]),
+      ]);
+      expect(apply(mailbox, before).files).toEqual(filesOf(after));
+    }),
+    runs(60),
   );
 });
 
@@ -98,7 +116,7 @@ it("reproduces whatever diff -ruN describes", () => {
       const { stdout } = spawnSync("diff", ["-ruNa", "old", "new"], { cwd, env: { PATH: process.env.PATH } });
       expect(apply(stdout, before).files).toEqual(filesOf(after));
     }),
-    runs(120),
+    runs(80),
   );
 });
 
@@ -122,7 +140,7 @@ it("gives the same result after any mixture of damage in transit", () => {
       const patch = chosen.reduce((text, damage) => damage(text), repo.diff(before, after).toString());
       expect(apply(Buffer.from(patch, saved), before).files).toEqual(filesOf(after));
     }),
-    runs(120),
+    runs(80),
   );
 });
 

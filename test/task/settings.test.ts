@@ -59,6 +59,8 @@ describe("task.yaml", () => {
     ["exclude:\n  a: b", 3, "must be a list"],
     ["title: again", 2, "unique"],
     ["limits:\n\tseconds: 5", 3, "Indent with spaces"],
+    ["runs:\u00a03\npython: 3.12", 2, "no-break space"],
+    ["```", 2, "Markdown fence"],
     ["exclude: *slow", 2, "alias"],
     ["---\nruns: 3", 2, "second document"],
   ])("refuses %j at its line", (text, line, words) => {

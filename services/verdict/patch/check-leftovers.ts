@@ -12,7 +12,9 @@ export function checkLeftovers(cursor: Cursor, countsAreRight: boolean, around: 
   let first: { line: number; text: string } | undefined;
   for (let ahead = 0; ; ahead++) {
     const prose = cursor.prose(ahead);
-    if (prose === undefined || isBoundary(cursor, ahead, prose, around)) return;
+    if (prose === undefined || isBoundary(cursor, ahead, prose)) return;
+    // Only git's own signature, its version, is sure enough to end a hunk that is miscounted.
+    if (endsMail(cursor, ahead, around.inMail && countsAreRight)) return;
     const text = cursor.content(ahead) === undefined ? prose.trimStart() : cursor.syntax(ahead);
     if (isBlank(text) || (BETWEEN_FILES.test(text) && !first)) continue;
     first ??= { line: cursor.line + ahead, text };
@@ -27,12 +29,11 @@ export function checkLeftovers(cursor: Cursor, countsAreRight: boolean, around: 
   }
 }
 
-function isBoundary(cursor: Cursor, ahead: number, prose: string, around: Surroundings): boolean {
+function isBoundary(cursor: Cursor, ahead: number, prose: string): boolean {
   return (
     cursor.syntax(ahead).startsWith("@@") ||
     headerMargin(cursor, ahead) !== undefined ||
     fenceAt(prose) !== undefined ||
-    startsCommit(prose) ||
-    endsMail(cursor, ahead, around.inMail)
+    startsCommit(prose)
   );
 }

@@ -35,7 +35,7 @@ export function checkProse(cursor: Cursor, repairs: Repairs): void {
   }
 
   const named =
-    (/^Only in (\S+): (\S+|.+\.\w+)$/.exec(text) ?? /^Only in (.*\/.*): (.+)$/.exec(text))?.slice(1).join("/") ??
+    onlyIn(text) ??
     (text.endsWith(" differ") ? /^(?:Binary files|Files|Symbolic links) (.+) differ$/.exec(text)?.[1] : undefined) ??
     /^File (\S+) is a [a-z ]+ while file /.exec(text)?.[1];
   if (named === undefined) return;
@@ -44,4 +44,12 @@ export function checkProse(cursor: Cursor, repairs: Repairs): void {
     throw patchRefusal("PATCH_CONTENT_MISSING", cursor, cause);
   }
   repairs.note("PATCH_LITTER_IGNORED", cursor);
+}
+
+/** The path in diff's `Only in folder: name`, unless the line reads as a sentence. */
+function onlyIn(text: string): string | undefined {
+  const colon = text.indexOf(": ");
+  if (!text.startsWith("Only in ") || colon === -1) return undefined;
+  const path = `${text.slice("Only in ".length, colon)}/${text.slice(colon + 2)}`;
+  return !path.includes(" ") || /\.\w{1,16}$/.test(path) || text.slice(0, colon).includes("/") ? path : undefined;
 }

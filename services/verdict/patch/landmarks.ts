@@ -20,7 +20,10 @@ export function startsCommit(line: string): boolean {
 /** A mail's signature, or the end of its attachment. Either could also be a removed line. */
 export function endsMail(cursor: Cursor, ahead: number, inMail: boolean): boolean {
   const line = cursor.syntax(ahead);
-  if (inMail && /^-{8}[-\w.]{1,80}--$/.test(line)) return true;
+  if (inMail && /^-{14}\w[-\w.]{0,80}--$/.test(line)) {
+    const next = [1, 2, 3, 4].map((offset) => cursor.syntax(ahead + offset)).find((text) => text !== "");
+    return next === undefined || startsCommit(next);
+  }
   if (line !== "-- " && line !== "--") return false;
   const next = cursor.syntax(ahead + 1);
   return /^\d+\.\d+/.test(next) || (inMail && /^(?![-+ @\\]|diff )./.test(next));

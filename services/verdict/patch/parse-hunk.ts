@@ -5,6 +5,7 @@ import { endsMail, isBullet } from "./landmarks.js";
 import { displayName } from "./parse-header.js";
 import { patchRefusal } from "./patch-refusal.js";
 import type { Repairs } from "./repairs.js";
+import { isBlank } from "./trim.js";
 
 export interface Surroundings {
   readonly inMail: boolean;
@@ -67,14 +68,16 @@ function measure(cursor: Cursor, stated: Hunk["stated"], blankSign: string, isGi
     if (startsFile(cursor, run) && !(completes(1, 1) && (isGit || !namesOneFile(cursor, run)))) break;
     if (sign === " " || sign === "-") old++;
     if (sign === " " || sign === "+") added++;
-    if (text !== "") filled = run + 1;
+    // Spaces alone, past the counted lines, are an editor's.
+    if (text !== "" && !(counted !== undefined && isBlank(text))) filled = run + 1;
     if (completes(0, 0)) counted = run + 1;
   }
 
   const byLines = { length: filled, countsAreRight: false, bullets: [] };
   if (counted === undefined) return byLines;
   // Past the counted lines, only what follows an empty line and reads as prose is left out.
-  if (filled > counted && (around.inFence || cursor.syntax(counted) !== "")) return byLines;
+  if (filled > counted && (around.inFence || !isBlank(cursor.syntax(counted)) || cursor.syntax(counted) === " "))
+    return byLines;
   const bullets: HunkLine[] = [];
   for (let ahead = counted; ahead < filled; ahead++) {
     const text = cursor.syntax(ahead);

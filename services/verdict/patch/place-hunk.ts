@@ -2,7 +2,7 @@ import type { Hunk, HunkLine } from "./file-change.js";
 import type { Budget } from "./limits.js";
 import { patchRefusal, quoted } from "./patch-refusal.js";
 import type { TextFile } from "./text-file.js";
-import { withoutCr, withoutTrailingSpace } from "./trim.js";
+import { isBlank, withoutCr, withoutTrailingSpace } from "./trim.js";
 
 export function oldSide(hunk: Hunk): HunkLine[] {
   return hunk.lines.filter(({ sign }) => sign !== "+");
@@ -21,7 +21,7 @@ export function statedStart({ stated }: Hunk): number | undefined {
 function isSameLine(inFile: string, inPatch: string): boolean {
   if (inFile === inPatch) return true;
   const bare = withoutCr(inPatch);
-  return withoutCr(inFile) === bare || withoutTrailingSpace(inFile) === bare;
+  return withoutCr(inFile) === bare || withoutTrailingSpace(inFile) === bare || (isBlank(bare) && isBlank(inFile));
 }
 
 /**

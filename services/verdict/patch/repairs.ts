@@ -13,7 +13,7 @@ const MESSAGES = {
   PATCH_COUNTS_CORRECTED: "A hunk's line counts were wrong or missing, and were recounted",
   PATCH_HUNK_MOVED: "A hunk was placed by its context, not by its line number",
   PATCH_BLANK_LINE_RESTORED: "An empty line in a hunk was read as a blank line of the file",
-  PATCH_TRAILING_SPACE_IGNORED: "A line matched only without the file's trailing spaces",
+  PATCH_TRAILING_SPACE_IGNORED: "A line matched only without its trailing spaces",
   PATCH_FILE_END_MATCHED: "The patch and the file disagreed on the file's last line end",
   PATCH_LITTER_IGNORED: "Changes to caches and other litter were left out",
 } as const;

@@ -14,7 +14,7 @@ export class TextFile {
   ) {
     budget.step(text.length / 64);
     // Counted first, so that a file of nothing but line ends is refused before it is split.
-    for (let at = text.indexOf("\n"); at !== -1; at = text.indexOf("\n", at + 1)) budget.step(1);
+    for (let at = text.indexOf("\n"); at !== -1; at = text.indexOf("\n", at + 1)) budget.step(4);
     const lines = text.split("\n");
     this.hasFinalNewline = lines.at(-1) === "";
     if (this.hasFinalNewline) lines.pop();

@@ -20,10 +20,17 @@ const OTHER_NAMES: ReadonlyMap<string, string> = new Map([
   ["testpaths", "repo_tests"],
 ]);
 
+// Text copied from a web page or a chat, where the parser's own message would mislead.
+const ODDITIES = [
+  [/^```/m, "a Markdown fence"],
+  [/[\u00a0\u202f]/, "a no-break space where YAML needs an ordinary one"],
+] as const;
+
 /** Parses `task.yaml`. A refusal gives the line of the first mistake. */
 export function parseSettings(bytes: Uint8Array): TaskSettings {
+  const text = decode(bytes);
   const lineCounter = new LineCounter();
-  const document = parseDocument(decode(bytes), { schema: "failsafe", lineCounter, prettyErrors: false });
+  const document = parseDocument(text, { schema: "failsafe", lineCounter, prettyErrors: false });
   const refuse = (offset: number, message: string, hint: string): Refusal => {
     const { line } = lineCounter.linePos(offset);
     return new Refusal("TASK_SETTINGS_INVALID", `${FILE}, line ${line || 1}: ${message}.`, { hint, path: FILE });
@@ -31,6 +38,9 @@ export function parseSettings(bytes: Uint8Array): TaskSettings {
 
   const [error] = document.errors;
   if (error?.code === "MULTIPLE_DOCS") throw refuse(error.pos[0], "a second document starts here", "Remove it.");
+  const oddity =
+    error && ODDITIES.map(([pattern, cause]) => ({ at: text.search(pattern), cause })).find(({ at }) => at !== -1);
+  if (oddity) throw refuse(oddity.at, `this line has ${oddity.cause}`, "Retype it as plain YAML.");
   if (error)
     throw refuse(error.pos[0], error.message, 'Indent with spaces, and put quotes round text that holds ": ".');
   visit(document, {

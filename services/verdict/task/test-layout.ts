@@ -11,9 +11,9 @@ import { holdsTests, isConftest, isTestFolderName, isTestLikeFolderName, isTestM
 
 export interface TestLayout {
   /** Whether a path, in the repo or not, belongs to the tests rather than to the code under test. */
-  isTest(this: void, path: string): boolean;
+  readonly isTest: (path: string) => boolean;
   /** Whether a path lies in one of the test folders that the repo has. */
-  inTestFolder(this: void, path: string): boolean;
+  readonly inTestFolder: (path: string) => boolean;
 }
 
 /** Whether a path belongs to the tests, going by names alone. */

@@ -13,7 +13,12 @@ interface Node {
   readonly parent?: Node;
   children?: Map<string, Node>;
   leaf?: { readonly path: string; readonly entry: Entry };
+  /** Kept so that each link is followed once, however many others pass through it. */
+  destination?: Destination;
 }
+
+/** Where a link leads, or why it leads nowhere. */
+type Destination = { readonly node: Node; readonly hops: number } | string;
 
 /** Linux gives up after this many links in one path. */
 const MOST_HOPS = 40;
@@ -59,30 +64,28 @@ function leafFlaw(node: Node): Flaw | undefined {
   if (content.length === 0 || content.length > TREE_LIMITS.pathBytes || !isUtf8(content) || content.includes(0)) {
     return { kind: "link", path, cause: "is a link whose target is not a usable path" };
   }
-  const outcome = follow(node);
-  if (outcome === undefined) return undefined;
+  const outcome = node.destination ?? follow(node, 1);
+  if (typeof outcome !== "string") return undefined;
   return { kind: "link", path, cause: `is a link to ${content.toString()}, which ${outcome}` };
 }
 
 /** Walks as the kernel would: `..` after a link to a folder climbs from the link's target, not from the link. */
-function follow(link: Node): string | undefined {
-  const pending: string[] = [];
-  let hops = 0;
-  let at: Node | undefined = link;
-  while (at) {
-    if (at.leaf?.entry.kind === "link") {
-      if (++hops > MOST_HOPS) return "goes round in a loop";
-      const target = at.leaf.entry.content.toString();
-      if (target.startsWith("/")) break;
-      pending.push(...target.split("/").reverse());
-      at = at.parent;
-      continue;
-    }
-    const name = pending.pop();
-    if (name === undefined) return undefined;
-    if (name === "..") at = at.parent;
+function follow(link: Node, depth: number): Destination {
+  if (depth > MOST_HOPS) return "goes round in a loop";
+  const target = link.leaf?.entry.content.toString() ?? "";
+  let at = target.startsWith("/") ? undefined : link.parent;
+  let hops = 1;
+  for (const name of target.split("/")) {
+    if (!at) break;
+    if (name === "" || name === ".") continue;
     // A missing name may become a folder later, so the walk goes on as if it were one.
-    else if (name !== "" && name !== ".") at = at.children?.get(name) ?? { parent: at };
+    at = name === ".." ? at.parent : (at.children?.get(name) ?? { parent: at });
+    if (at?.leaf?.entry.kind !== "link") continue;
+    const next: Destination = (at.destination ??= follow(at, depth + 1));
+    if (typeof next === "string") return next;
+    hops += next.hops;
+    if (hops > MOST_HOPS) return "goes round in a loop";
+    at = next.node;
   }
-  return "leads outside the folder";
+  return at ? { node: at, hops } : "leads outside the folder";
 }
