@@ -1,47 +1,30 @@
-"""Just enough of edwards25519 (RFC 8032, section 5.1) to tell a sound point.
+"""Tells whether 32 bytes are a sound point of edwards25519.
 
-`cryptography` exposes no point arithmetic. Every input here is public, so nothing needs constant time.
+`cryptography` has no point arithmetic, and [L]Q takes milliseconds in Python. But X25519 multiplies in the same group
+(RFC 7748, section 4.1), and K = 5L - 1 is a scalar that its clamping leaves alone: a multiple of 8 from 2^254 to 2^255.
+
+Write a point as Q + T, with Q in the subgroup of order L and T of an order that divides 8. Then [K](Q + T) = -Q, which
+has the same u-coordinate as Q + T only if T is the identity. Bytes that are not on the curve give a point of its twist,
+whose order has no factor above 2 in common with K - 1 or K + 1, so K moves it too.
 """
+
+from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
 
 P = 2**255 - 19
 L = 2**252 + 27742317777372353535851937790883648493
-_D = -121665 * pow(121666, -1, P) % P
-_SQRT_MINUS_ONE = pow(2, (P - 1) // 4, P)
-_BITS_OF_L_AFTER_FIRST = tuple(bit == "1" for bit in f"{L:b}"[1:])
+_K = X25519PrivateKey.from_private_bytes((5 * L - 1).to_bytes(32, "little"))
 
 
 def is_sound_point(encoded: bytes) -> bool:
     """Whether these bytes are the canonical encoding of a point whose order is exactly L."""
-    if len(encoded) != 32:
-        return False
-    # The sign bit chooses between a point and its negative, which have the same order. It can only be
-    # non-canonical where x is 0, and those two points, the identity and the one of order 2, are refused anyway.
+    # The sign bit chooses between a point and its negative, which have the same order. It can be non-canonical only
+    # where x is 0: at the identity and the point of order 2, whose y is 1 and -1.
     y = int.from_bytes(encoded, "little") & (2**255 - 1)
-    x = _recover_x(y) if y < P else None
-    return x is not None and x != 0 and _vanishes_times_l(x, y)
-
-
-def _recover_x(y: int) -> int | None:
-    u, v = (y * y - 1) % P, (_D * y * y + 1) % P
-    root = u * v**3 * pow(u * v**7, (P - 5) // 8, P) % P
-    return next((x for x in (root, root * _SQRT_MINUS_ONE % P) if (v * x * x - u) % P == 0), None)
-
-
-def _vanishes_times_l(px: int, py: int) -> bool:
-    """Double-and-add by section 5.1.4, whose formulas are complete, so points of small order need no special case.
-
-    This is most of the cost of a receipt. So the steps are written in line, the addend's terms are computed once,
-    and T = E * H is computed only where an addition needs it.
-    """
-    difference, total, cross = py - px, py + px, 2 * _D * px * py % P
-    x, y, z = px, py, 1
-    for bit in _BITS_OF_L_AFTER_FIRST:
-        a, b = x * x, y * y
-        e, g, h = -2 * x * y % P, (a - b) % P, (a + b) % P
-        f = (2 * z * z + g) % P
-        x, y, z = e * f % P, g * h % P, f * g % P
-        if bit:
-            a, b, c, d = (y - x) * difference % P, (y + x) * total % P, e * h * cross % P, 2 * z
-            e, f, g, h = b - a, d - c, d + c, b + a
-            x, y, z = e * f % P, g * h % P, f * g % P
-    return x == 0 and y == z
+    if len(encoded) != 32 or y >= P or y in (1, P - 1):
+        return False
+    u = ((1 + y) * pow(1 - y, -1, P) % P).to_bytes(32, "little")
+    try:
+        return _K.exchange(X25519PublicKey.from_public_bytes(u)) == u
+    except ValueError:
+        # The library refuses to give the identity, which is the product for a point of small order.
+        return False

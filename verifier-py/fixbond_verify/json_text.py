@@ -23,18 +23,20 @@ def parse_limited(text: str, what: str) -> Json:
         depth += 1 if bracket in "[{" else -1
         if depth > MAX_DEPTH:
             raise RefusalError("JSON_TOO_DEEP", f"{what} is nested more than {MAX_DEPTH} levels deep.")
-    return parse_strict(text, what)
+    value, repeated = parse_unlimited(text, what)
+    if repeated:
+        raise RefusalError("JSON_DUPLICATE_KEY", f"{what} has an object that repeats the name {quote(repeated[0])}.")
+    return value
 
 
-def parse_strict(text: str, what: str) -> Json:
-    """RFC 8259 with no repeated names. A number is an int only if it is written as a safe integer."""
+def parse_unlimited(text: str, what: str) -> tuple[Json, list[str]]:
+    """The value by RFC 8259, and the names that were repeated. Only a safe integer, written as one, becomes an int."""
     repeated: list[str] = []
 
     def collect(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
         members: dict[str, Json] = {}
         for name, member in pairs:
             if name in members:
-                # Only noted for now: a syntax error further on takes precedence.
                 repeated.append(name)
             members[name] = member
         return members
@@ -45,9 +47,7 @@ def parse_strict(text: str, what: str) -> Json:
     except ValueError as error:
         cause = error if text.strip() else "it is empty"
         raise RefusalError("JSON_INVALID", f"{what} is not JSON: {cause}.") from error
-    if repeated:
-        raise RefusalError("JSON_DUPLICATE_KEY", f"{what} has an object that repeats the name {quote(repeated[0])}.")
-    return value
+    return value, repeated
 
 
 def quote(text: str) -> str:

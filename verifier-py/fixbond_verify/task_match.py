@@ -7,7 +7,7 @@ from .canonical import canonicalize
 from .errors import RefusalError
 from .exported_task import ExportedTask
 from .field import Field
-from .json_text import parse_strict
+from .json_text import parse_unlimited
 from .statement import Statement
 
 
@@ -43,7 +43,8 @@ def check_task(statement: Statement, task: ExportedTask) -> None:
 def _read_seal(content: bytes) -> tuple[Field, str | None]:
     """The seal, and the digest of its environment."""
     try:
-        seal = Field(parse_strict(content.decode(), "The seal"), "TASK_MISMATCH", "The seal")
+        value, _ = parse_unlimited(content.decode(), "The seal")
+        seal = Field(value, "TASK_MISMATCH", "The seal")
         environment = seal["environment"].or_null(Field.members)
         return seal, None if environment is None else hashlib.sha256(canonicalize(environment)).hexdigest()
     except RefusalError as error:

@@ -29,11 +29,14 @@ def _entries(top: Path) -> Iterator[tuple[bytes, str]]:
     while folders:
         for path in folders.pop().iterdir():
             mode, relative = path.lstat().st_mode, path.relative_to(top).as_posix()
+            name = os.fsencode(relative)
+            if name.decode(errors="ignore").encode() != name:
+                raise UnreadableError(f"The name {quote(relative)} in {top} is not UTF-8.")
             if stat.S_ISDIR(mode):
                 folders.append(path)
             elif stat.S_ISLNK(mode):
-                yield os.fsencode(relative), f"link {hashlib.sha256(os.fsencode(os.readlink(path))).hexdigest()}"
+                yield name, f"link {hashlib.sha256(os.fsencode(os.readlink(path))).hexdigest()}"
             elif stat.S_ISREG(mode):
-                yield os.fsencode(relative), f"{'executable' if mode & stat.S_IXUSR else 'file'} {file_digest(path)}"
+                yield name, f"{'executable' if mode & stat.S_IXUSR else 'file'} {file_digest(path)}"
             else:
                 raise UnreadableError(f"{quote(relative)} in {top} is not a file, a folder or a link.")
