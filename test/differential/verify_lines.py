@@ -1,0 +1,22 @@
+"""Answers each line of JSON on standard input with the Python verifier's result, in one long-lived process."""
+
+import json
+import sys
+from base64 import b64decode
+from functools import lru_cache
+
+from fixbond_verify import Verifier
+
+
+@lru_cache
+def verifier(root, keys):
+    return Verifier(root, keys=keys)
+
+
+for line in sys.stdin.buffer:
+    trial = json.loads(line)
+    files = {name: b64decode(trial[name]) for name in ("receipt", "keys", "patch") if name in trial}
+    result = verifier(trial["root"], files.get("keys")).verify(
+        files["receipt"], patch=files.get("patch"), expect=trial.get("expect")
+    )
+    print(json.dumps(result.to_json()), flush=True)
