@@ -4,6 +4,7 @@ import { packageVersion } from "../../sandbox/package-root.js";
 import { registerCheck } from "./commands/check.js";
 import { registerDoctor } from "./commands/doctor.js";
 import { registerKeys } from "./commands/keys.js";
+import { registerReplay } from "./commands/replay.js";
 import { registerScreen } from "./commands/screen.js";
 import { registerTask } from "./commands/task.js";
 import { registerTaskExport } from "./commands/task-export.js";
@@ -16,6 +17,7 @@ registerCheck(program);
 registerScreen(program);
 registerTaskExport(registerTask(program));
 registerVerify(program);
+registerReplay(program);
 registerKeys(program);
 registerDoctor(program);
 

@@ -4,5 +4,3 @@ export interface Progress {
   /** How far the current step has come. */
   count(done: number, total: number): void;
 }
-
-export const SILENT: Progress = { step: () => undefined, count: () => undefined };

@@ -56,7 +56,7 @@ export function describeCheck({ summary, counts, receipt, failures, setAside, di
   return sections.filter((lines) => lines.length > 0).flatMap((lines, at) => (at === 0 ? lines : ["", ...lines]));
 }
 
-function describeFailures(failures: readonly Failure[], runs: number): string[][] {
+export function describeFailures(failures: readonly Failure[], runs: number): string[][] {
   // When a module does not import, every test has the same story.
   const distinct = failures.filter(
     (failure, at) => at < SHOWN_BY_NAME && failures.findIndex(({ message }) => message === failure.message) === at,

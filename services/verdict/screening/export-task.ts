@@ -7,7 +7,7 @@ import type { Task } from "../task/task.js";
 import { writeTask } from "../task/write-task.js";
 import { fileRefusal } from "../tree/file-refusal.js";
 import { fileDigests, jsonDigest, type Seal } from "./seal.js";
-import { findSeal } from "./seal-store.js";
+import { findSeal, readSeal } from "./seal-store.js";
 
 /** Writes a task and its seal, readable only by their owner. Returns the task's digest. */
 export function exportTask(task: Task, seal: Seal, folder: string): string {
@@ -25,15 +25,18 @@ export function exportTask(task: Task, seal: Seal, folder: string): string {
   return jsonDigest(seal);
 }
 
-/** Screening again, as after an upgrade, draws a new salt. Receipts from before need the seal that they name. */
+/**
+ * Returns a task with the seal that a receipt names, from the task's own folder if it was exported, or else from the
+ * data folder. Screening again, as after an upgrade, draws a new salt, so that need not be the latest seal.
+ */
 export function earlierSeal(folder: string, home: string, digest: string): { task: Task; seal: Seal } {
-  const seal = findSeal(home, digest);
+  const task = loadTask(folder);
+  const seal = readSeal(join(folder, "seal.json"), digest) ?? findSeal(home, digest);
   if (!seal) {
-    throw new Refusal("SEAL_NOT_FOUND", `The data folder ${home} has no seal with that digest.`, {
-      hint: "Give the whole task digest that `fixbond verify` shows, where the receipt was issued.",
+    throw new Refusal("SEAL_NOT_FOUND", `Neither ${folder} nor the data folder ${home} has a seal with that digest.`, {
+      hint: "Where the receipt was issued, run `fixbond task export` with the task digest that `fixbond verify` shows.",
     });
   }
-  const task = loadTask(folder);
   if (jsonDigest(fileDigests(task, seal.salt)) !== jsonDigest(seal.files)) {
     throw new Refusal("TASK_MISMATCH", `The files in ${folder} are not those that were sealed under that digest.`, {
       hint: "Restore the task's files as they were when the receipt was issued.",

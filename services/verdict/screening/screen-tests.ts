@@ -135,8 +135,9 @@ function checkSteady(hidden: readonly string[], proofs: readonly Round[], findin
   }
 }
 
-function noteSettings({ settings }: Task, { bridged }: FirstLook, findings: Findings): void {
-  for (const name of settings.exclude.filter((one) => !bridged.usedExclusions.includes(one))) {
+function noteSettings({ settings }: Task, { bridged, alone }: FirstLook, findings: Findings): void {
+  const used = [...bridged.usedExclusions, ...alone.usedExclusions];
+  for (const name of settings.exclude.filter((one) => !used.includes(one))) {
     findings.add("EXCLUSION_UNUSED", `No test is named ${name}.`, "task.yaml");
   }
   if (bridged.droppedOptions.length > 0) {

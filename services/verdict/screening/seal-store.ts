@@ -7,6 +7,7 @@ import type { Host } from "../host.js";
 import type { Task } from "../task/task.js";
 import { writeWhole } from "../write-whole.js";
 import { PASSING_TROUBLE } from "./findings.js";
+import { isSeal } from "./is-seal.js";
 import { screenTask } from "./screen-task.js";
 import { fileDigests, jsonDigest, type Seal } from "./seal.js";
 
@@ -39,15 +40,15 @@ export async function sealOf(task: Task, host: Host, { again = false } = {}): Pr
 
 /** Returns the stored seal that has this task digest. One that was damaged counts as absent. */
 export function findSeal(home: string, digest: string): Seal | undefined {
-  if (!/^[0-9a-f]{64}$/.test(digest)) return undefined;
-  return parseSeal(readIfPresent(sealPath(home, digest)) ?? "", digest);
+  return /^[0-9a-f]{64}$/.test(digest) ? readSeal(sealPath(home, digest), digest) : undefined;
 }
 
-/** The digest vouches for the shape, since fixbond made whatever has it. */
-export function parseSeal(text: string, digest: string): Seal | undefined {
+/** Returns the seal in a file if it has this task digest. An exported one may come from anyone. */
+export function readSeal(path: string, digest: string): Seal | undefined {
+  const text = readIfPresent(path) ?? "";
   try {
-    const seal = JSON.parse(text) as Seal;
-    return jsonDigest(seal) === digest ? seal : undefined;
+    const seal = JSON.parse(text) as object;
+    return jsonDigest(seal) === digest && isSeal(seal) ? seal : undefined;
   } catch {
     return undefined;
   }

@@ -1,6 +1,7 @@
 """Runs the task's tests against the subject."""
 
 import os
+import sys
 from typing import NoReturn
 
 from ..bundle import import_roots, receive_bundle, set_search_paths, unpack
@@ -29,7 +30,15 @@ def _subject_lost(cause: str) -> NoReturn:
     os._exit(0)
 
 
+def _hide_own_frames() -> None:
+    """A failure is shown as plain pytest would show it."""
+    for name, module in sys.modules.items():
+        if name.startswith("fixbond_bridge."):
+            vars(module)["__tracebackhide__"] = True
+
+
 def main() -> None:
+    _hide_own_frames()
     bundle = receive_bundle()
     orders = bundle.orders
     sources = lay_out_tests(bundle.trees["repo"], bundle.trees["hidden"])

@@ -10,35 +10,9 @@ from ..wire.standard_classes import ABSTRACT, name_of
 from .test_code import TestCode, is_runner_module
 
 _STREAM = frozenset(
-    [
-        "read",
-        "read1",
-        "readall",
-        "readinto",
-        "readline",
-        "readlines",
-        "peek",
-        "write",
-        "writelines",
-        "flush",
-        "seek",
-        "tell",
-        "truncate",
-        "close",
-        "closed",
-        "getvalue",
-        "readable",
-        "writable",
-        "seekable",
-        "isatty",
-        "name",
-        "mode",
-        "encoding",
-        "errors",
-        "newlines",
-        "line_buffering",
-        "buffer",
-    ]
+    {"read", "read1", "readall", "readinto", "readline", "readlines", "peek", "write", "writelines", "flush"}
+    | {"seek", "tell", "truncate", "close", "closed", "getvalue", "readable", "writable", "seekable", "isatty"}
+    | {"name", "mode", "encoding", "errors", "newlines", "line_buffering", "buffer"}
 )
 _RESUMABLE = frozenset({"send", "throw", "close"})
 _NAMED: dict[type, frozenset[str]] = {
@@ -49,6 +23,7 @@ _NAMED: dict[type, frozenset[str]] = {
     BaseException: frozenset({"args", "errno", "strerror", "filename", "code", "value"}),
 }
 _STREAM_WRAPPERS = {("tempfile", "_TemporaryFileWrapper"), ("tempfile", "SpooledTemporaryFile")}
+_NAMESPACES = {("argparse", "Namespace"), ("types", "SimpleNamespace")}
 
 # Library classes whose whole public interface touches nothing but the object itself.
 _PUBLIC = {
@@ -63,13 +38,12 @@ _PUBLIC = {
     ("_queue", "SimpleQueue"),
     ("_random", "Random"),
     ("random", "Random"),
-    ("argparse", "Namespace"),
     ("concurrent.futures._base", "Future"),
     ("datetime", "tzinfo"),
     ("enum", "Enum"),
     ("functools", "partial"),
     ("re", "Match"),
-    ("types", "SimpleNamespace"),
+    *_NAMESPACES,
 }
 _MOCKS = {("unittest.mock", "NonCallableMock"), ("mock.mock", "NonCallableMock")}
 _LABELS = frozenset({"__name__", "__doc__"})
@@ -141,7 +115,7 @@ class Allowed:
 
     def _is_library(self, cls: type, name: str) -> bool:
         if name.startswith("_"):
-            return False
+            return name == "__dict__" and name_of(cls) in _NAMESPACES
         if any(issubclass(cls, kind) and name in names for kind, names in _NAMED.items()):
             return True
         if name_of(cls) in _STREAM_WRAPPERS:

@@ -48,7 +48,6 @@ class Comparisons:
             return vars(twin)[name]  # type: ignore[no-any-return]
 
         def overridden(left: Any, right: Any, *modulus: Any) -> Any:
-            __tracebackhide__ = True
             return self._decide(left, name, right, lambda: remote.invoke(original.mirror, name, left, right, *modulus))
 
         return overridden
@@ -69,7 +68,6 @@ class Comparisons:
         return getattr(self._remote.content(proxy), name) if has_own else found
 
     def _decide(self, left: Any, name: str, right: Any, ask_subject: Callable[[], Any]) -> Any:
-        __tracebackhide__ = True
         ledger = self._ledger
         need = ledger.need_here(specials.OPERATORS[name])
         if need is None:

@@ -62,7 +62,6 @@ class CrossChecks:
         return answer if type(answer) is str else "other"
 
     def delegate(self, need: str, left: Any, name: str, right: Any, ask_subject: Callable[[], Any]) -> Any:
-        __tracebackhide__ = True
         if name not in specials.EQUALITY | specials.ORDERING and name != "__contains__":
             return ask_subject()
         # Read first, or the comparison could copy one operand into the other.

@@ -4,7 +4,7 @@ import builtins
 import re
 import sys
 import types
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 from .judge import Judge
@@ -20,12 +20,11 @@ def guard_evaluation(judge: Judge) -> None:
 
 def _guarded(judge: Judge, mode: str, plain: Callable[..., Any]) -> Callable[..., Any]:
     def evaluate(source: Any, /, globals: Any = None, locals: Any = None, **options: Any) -> Any:
-        __tracebackhide__ = True
         caller = sys._getframe(1)
         own_scope = globals is None or globals is caller.f_globals
         if globals is None:
             globals, locals = caller.f_globals, caller.f_locals if locals is None else locals
-        if not judge.tests.owns_frame(caller) or (type(source) is str and source in _constants(caller.f_code)):
+        if not judge.tests.owns_frame(caller) or _is_literal(source, caller.f_code):
             return plain(source, globals, locals, **options)
         if not isinstance(source, str | bytes):
             raise judge.ledger.cannot_cross(f"it passes compiled code to {mode}")
@@ -54,6 +53,7 @@ def _is_public(judge: Judge, value: Any) -> bool:
     return judge.grants.library_name(value) is not None
 
 
-def _constants(code: types.CodeType) -> Iterator[Any]:
-    for constant in code.co_consts:
-        yield from constant if type(constant) is tuple else (constant,)
+def _is_literal(source: Any, code: types.CodeType) -> bool:
+    """Go by identity, since the subject can send a string that equals any constant. One character has only one."""
+    constants = [item for one in code.co_consts for item in (one if type(one) is tuple else (one,))]
+    return type(source) is str and len(source) > 1 and any(source is constant for constant in constants)

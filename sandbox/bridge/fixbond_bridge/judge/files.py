@@ -52,7 +52,6 @@ class FileGuard:
             return self._open_shared(absolute, flags, mode, path)
 
         def open_file(file: Any, *args: Any, **kwargs: Any) -> Any:
-            __tracebackhide__ = True
             absolute = _absolute(file)
             if absolute is not None and _is_shared(absolute) and len(args) < 7 and kwargs.get("opener") is None:
                 kwargs["opener"] = lambda path, flags: open_descriptor(path, flags, 0o666)

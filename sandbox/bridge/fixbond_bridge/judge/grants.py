@@ -114,6 +114,9 @@ class Grants:
             module, path = ("types", _UNNAMED[value]) if value in _UNNAMED else (value.__module__, value.__qualname__)
         elif type(value) in (types.FunctionType, types.BuiltinFunctionType):
             module, path = value.__module__, value.__qualname__
+        elif type(value) is types.MethodType:
+            # Such as `random.choice`, which its module exports already bound.
+            module, path = type(value.__self__).__module__, getattr(value, "__name__", "?")
         elif type(value) in (types.MethodDescriptorType, types.WrapperDescriptorType):
             module, path = value.__objclass__.__module__, value.__qualname__
         else:

@@ -49,7 +49,6 @@ class Importer:
         plain_import, import_module = builtins.__import__, importlib.import_module
 
         def import_(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
-            __tracebackhide__ = True
             caller = sys._getframe(1)
             if level == 0 and self._tests.owns_frame(caller) and self._is_shadowed(name):
                 module = self._import_shadowed(name, fromlist)
@@ -69,7 +68,9 @@ class Importer:
 
     def find_spec(self, name: str, path: Sequence[str] | None = None, _target: Any = None) -> ModuleSpec | None:
         parent = name.rpartition(".")[0]
-        found = PathFinder.find_spec(name, path)
+        # In importlib mode, pytest asks for a package by the package's own folder.
+        usual_path = getattr(sys.modules.get(parent), "__path__", ()) if parent else None
+        found = PathFinder.find_spec(name, path) or PathFinder.find_spec(name, usual_path)
         if found is not None and self._is_test(found):
             return None
         in_repo = found is not None and _is_task_path(
@@ -89,7 +90,6 @@ class Importer:
         return self._proxy_spec(name, found) if in_repo else self._new_module_spec(name)
 
     def create_module(self, spec: ModuleSpec) -> types.ModuleType:
-        __tracebackhide__ = True
         module = self._import(spec.name)
         if spec.submodule_search_locations is not None:
             vars(module)["__path__"] = spec.submodule_search_locations
@@ -99,7 +99,6 @@ class Importer:
         """The subject has already run it."""
 
     def _import(self, name: str) -> types.ModuleType:
-        __tracebackhide__ = True
         try:
             module = self._judge.ask("import_module", name)
         except SystemExit as error:

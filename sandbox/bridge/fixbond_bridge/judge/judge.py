@@ -35,14 +35,16 @@ class Judge:
         self._callbacks = Callbacks(self.grants, tests, ledger)
 
     def ask(self, operation: str, *arguments: Any) -> Any:
-        __tracebackhide__ = True
-        if self.allowance < 0:
-            self.ledger.cannot_cross("it makes too many calls across the bridge")
-            raise TooChatty
+        self._check_allowance()
         try:
             return self.peer.ask(operation, *arguments)
         except CannotCross as error:
             raise self.ledger.cannot_cross(str(error)) from None
+
+    def _check_allowance(self) -> None:
+        if self.allowance < 0:
+            self.ledger.cannot_cross("it makes too many calls across the bridge")
+            raise TooChatty
 
     def end_test(self) -> None:
         """Take back all that the test lent."""
@@ -59,6 +61,7 @@ class Judge:
         return self.grants.get(node[1]) if node[0] == "yours" else self.proxies.read(node, reader)
 
     def perform(self, operation: str, arguments: list[Any]) -> Any:
+        self._check_allowance()
         return self._callbacks.perform(operation, arguments)
 
     def take_notices(self) -> list[Notice]:

@@ -26,7 +26,6 @@ def forward_library_calls(judge: Judge) -> None:
 
 def _forwarding(judge: Judge, module: str, name: str, plain: Callable[..., Any]) -> Callable[..., Any]:
     def forward(*args: Any, **kwargs: Any) -> Any:
-        __tracebackhide__ = True
         if args and judge.proxies.holds(args[0]):
             return judge.ask("call_named", module, name, *flatten(args, kwargs))
         return plain(*args, **kwargs)

@@ -86,7 +86,6 @@ class Members:
         invoke = self._remote.invoke
 
         def forward(proxy: Any, /, *args: Any, **kwargs: Any) -> Any:
-            __tracebackhide__ = True
             return invoke(original.mirror, name, proxy, *args, **kwargs)
 
         forward.__name__ = name
@@ -151,7 +150,6 @@ class Members:
         ask, predicate = self._remote.ask, self._comparisons.predicate
 
         def get(proxy: Any, name: str) -> Any:
-            __tracebackhide__ = True
             if name in _LOCAL or name in specials.OPERATORS:
                 return object.__getattribute__(proxy, name)
             if name in PREDICATES:

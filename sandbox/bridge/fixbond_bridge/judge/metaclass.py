@@ -1,12 +1,13 @@
 """The class of mirror classes. It also builds a test's subclass of a mirror in the subject."""
 
 import abc
+import sys
 import types
 from typing import Any, Protocol
 
 from ..wire.calls import flatten, rebuild_signature
 from .remote import Remote
-from .test_code import steers_runner
+from .test_code import TestCode, steers_runner
 
 _LOCAL = frozenset(
     {"__name__", "__qualname__", "__module__", "__doc__", "__class__", "__mro__", "__bases__", "__base__", "mro"}
@@ -36,13 +37,13 @@ def _sendable(namespace: Any) -> tuple[tuple[str, Any], ...]:
     return (("__module__", "tests"), *kept)
 
 
-def mirror_metaclass(remote: Remote, registry: Registry) -> type[type]:
+def mirror_metaclass(remote: Remote, tests: TestCode, registry: Registry) -> type[type]:
     ask = remote.ask
     rebuilt: dict[type, Any] = {}
 
     def remote_base(base: type) -> Any:
         """A test's mixin is built again in the subject, where the subclass's instances live."""
-        if remote.holds(base) or not any(_is_test_function(member) for member in vars(base).values()):
+        if remote.holds(base) or not tests.owns_module(base.__module__):
             return base
         if base not in rebuilt:
             bases = tuple(map(remote_base, base.__bases__))
@@ -50,10 +51,6 @@ def mirror_metaclass(remote: Remote, registry: Registry) -> type[type]:
                 "call_named", "builtins", "type", None, base.__name__, bases, dict(_sendable(vars(base)))
             )
         return rebuilt[base]
-
-    def _is_test_function(member: Any) -> bool:
-        function = getattr(member, "fget", None) or getattr(member, "__func__", member)
-        return type(function) is types.FunctionType and function.__code__.co_filename.startswith(("/repo/", "<doctest"))
 
     class MirrorType(type):
         def __new__(mcs, name: str, bases: tuple[type, ...], namespace: dict[str, Any], **keywords: Any) -> Any:
@@ -77,11 +74,9 @@ def mirror_metaclass(remote: Remote, registry: Registry) -> type[type]:
             pass
 
         def __call__(cls, /, *args: Any, **kwargs: Any) -> Any:
-            __tracebackhide__ = True
             return ask("call", cls, *flatten(args, kwargs))
 
         def __getattribute__(cls, name: str) -> Any:
-            __tracebackhide__ = True
             if name in _LOCAL or not remote.holds(cls):
                 return type.__getattribute__(cls, name)
             if steers_runner(name):
@@ -108,8 +103,11 @@ def mirror_metaclass(remote: Remote, registry: Registry) -> type[type]:
             return type.__subclasscheck__(cls, subclass) or _is_virtual(cls, "issubclass", subclass)
 
     def _is_virtual(cls: Any, check: str, candidate: Any) -> bool:
-        # Which exceptions a test catches is never the subject's to say. Nor are the runner's own checks.
-        if not cls.__has_metaclass__ or issubclass(cls, BaseException) or remote.ledger.need_here(check) is None:
+        # Only a test's own question goes to the subject. Abstract classes ask all their mirrors about every class.
+        caller = sys._getframe(2)
+        from_test = tests.owns_frame(caller) or caller.f_globals.get("__name__") == "unittest.case"
+        # Which exceptions a test catches is never the subject's to say.
+        if not (from_test and cls.__has_metaclass__) or issubclass(cls, BaseException):
             return False
         return ask("call_named", "builtins", check, None, candidate, cls) is True
 

@@ -47,7 +47,7 @@ class Mirrors:
         self._remote = remote
         self._members = Members(remote)
         self._twins = Twins(tests, remote.holds)
-        self._metaclass = mirror_metaclass(remote, self)
+        self._metaclass = mirror_metaclass(remote, tests, self)
         self._mirrors: dict[int, type] = {}
         self._values: dict[int, type] = {}
         self._lock = threading.Lock()

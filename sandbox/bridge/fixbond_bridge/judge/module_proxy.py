@@ -26,7 +26,6 @@ def module_proxy_class(ask: Ask) -> type[types.ModuleType]:
             return ask("get", self, "__doc__")
 
         def __getattr__(self, name: str) -> Any:
-            __tracebackhide__ = True
             if name in _LOCAL or steers_runner(name):
                 raise AttributeError(f"module {self.__name__!r} has no attribute {name!r}")
             return ask("get", self, name)

@@ -74,7 +74,10 @@ class BridgedReporter(Reporter):
             yield
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-    def pytest_runtest_makereport(self) -> Generator[Any]:
+    def pytest_runtest_makereport(self, item: Any) -> Generator[Any]:
+        if self._judge.allowance < 0:
+            # Or unittest would go on to fail each of the remaining subtests.
+            item.failfast = True
         self._raised = self._raised or self._judge.last_raised
         with self._ledger.paused():
             yield

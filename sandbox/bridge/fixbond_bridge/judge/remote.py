@@ -23,7 +23,6 @@ class Remote:
         return id(value) in self.numbers
 
     def invoke(self, cls: type, name: str, proxy: Any, /, *args: Any, **kwargs: Any) -> Any:
-        __tracebackhide__ = True
         return self.ask("invoke", cls, name, proxy, *flatten(args, kwargs))
 
     def content(self, proxy: Any) -> Any:

@@ -18,7 +18,6 @@ def forward_subprocesses(judge: Judge) -> None:
     signature = inspect.signature(subprocess.Popen)
 
     def call(module: str, name: str, /, *args: Any, **kwargs: Any) -> Any:
-        __tracebackhide__ = True
         # The runner and its plugins must not take the subject's word for a program's output.
         if judge.tests.running() is None:
             raise PermissionError("the judge starts no process")
@@ -36,7 +35,6 @@ def forward_subprocesses(judge: Judge) -> None:
 
     class Popen(subprocess.Popen):  # type: ignore[type-arg]
         def __new__(cls, *args: Any, **kwargs: Any) -> Any:
-            __tracebackhide__ = True
             options = dict(signature.bind(*args, **kwargs).arguments)
             options.update(
                 {name: reopen(options[name], mode) for name, mode in _STREAM_MODES.items() if name in options}

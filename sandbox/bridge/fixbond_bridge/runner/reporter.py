@@ -56,6 +56,12 @@ class Reporter:
             outcome = "skipped" if report.skipped else "failed"
             emit("unloaded", id=report.nodeid, outcome=outcome, message=_explain(report), **self.conclude(True))
 
+    def pytest_itemcollected(self, item: Any) -> None:
+        # A report for each subtest that passes can cost more than the tests do, and says nothing.
+        if hasattr(item, "addSubTest"):
+            report = item.addSubTest
+            item.addSubTest = lambda case, test, error: None if error is None else report(case, test, error)
+
     def pytest_runtest_logstart(self, nodeid: str) -> None:
         self._outcomes, self._message = set(), ""
         emit("started", id=nodeid)

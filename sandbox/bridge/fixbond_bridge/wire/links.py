@@ -22,17 +22,22 @@ _UNHELD = 2
 class Copy:
     """A container, and what it held when the other side last heard of it."""
 
-    __slots__ = ("container", "kind", "number", "snapshot")
+    __slots__ = ("container", "filling", "kind", "number", "snapshot")
 
     def __init__(self, kind: Container, container: Any, snapshot: list[Any], number: int = 0) -> None:
         self.kind, self.container, self.snapshot, self.number = kind, container, snapshot, number
+        self.filling = False
 
     def changed(self) -> bool:
-        return self.kind.changed(self.container, self.snapshot)
+        return not self.filling and self.kind.changed(self.container, self.snapshot)
 
     def fill(self, parts: list[Any]) -> None:
-        self.kind.fill(self.container, parts)
-        self.snapshot = self.kind.parts(self.container)
+        # Hashing a key can send a message, which must not report the half-filled container as a change.
+        self.filling = True
+        try:
+            self.kind.fill(self.container, parts)
+        finally:
+            self.snapshot, self.filling = self.kind.parts(self.container), False
 
 
 class Links:

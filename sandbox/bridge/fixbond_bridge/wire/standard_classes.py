@@ -45,6 +45,7 @@ DISGUISES = _by_name(
     types.AsyncGeneratorType,
     types.MappingProxyType,
     types.SimpleNamespace,
+    types.GenericAlias,
     functools.partial,
     property,
     io.StringIO,

@@ -1,0 +1,31 @@
+import { z } from "zod";
+import type { Seal } from "./seal.js";
+
+const digest = z.hex().length(64);
+const texts = z.array(z.string());
+
+const sealSchema: z.ZodType<Seal> = z.object({
+  format: z.literal(1),
+  salt: digest,
+  files: z.object({
+    settings: digest,
+    bugReport: digest,
+    baseTree: digest,
+    hiddenTests: digest,
+    reference: digest.nullable(),
+  }),
+  environment: z
+    .object({ python: z.string(), packages: z.array(z.object({ requirement: z.string(), hashes: texts })) })
+    .nullable(),
+  admitted: z.boolean(),
+  diagnostics: z.array(
+    z.object({ code: z.string(), severity: z.enum(["error", "warning", "note"]), message: z.string() }),
+  ),
+  limits: z.object({ seconds: z.int().positive(), memoryMb: z.int().positive() }),
+  tests: z.object({ hidden: texts, regression: texts, inProcess: texts }),
+  delegations: z.record(z.string(), z.record(z.string(), texts)),
+});
+
+export function isSeal(value: unknown): value is Seal {
+  return sealSchema.safeParse(value).success;
+}

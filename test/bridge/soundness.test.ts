@@ -1,0 +1,124 @@
+import { readFileSync } from "node:fs";
+import { beforeAll, describe, expect, it } from "vitest";
+import type { Delegations, SessionResult, TestRunner } from "../../services/verdict/runner/test-runner.js";
+import { loadTask } from "../../services/verdict/task/load-task.js";
+import { fixture, LIMITS, runnerFor, taskOf, withFiles } from "../support/tasks.js";
+
+// "fails" can give a FAIL. "declined" and "doubted" hold the job. Only "passes" counts towards a PASS.
+const EXPECTED = {
+  "the judge decides comparisons": {
+    "test_answer[object]": "declined",
+    "test_answer[int]": "declined",
+    "test_answer[right-int]": "passes",
+    "test_answer[wrong-object]": "fails",
+    test_inequality: "doubted",
+    test_arithmetic: "declined",
+    test_membership: "declined",
+    test_predicate: "doubted",
+  },
+  "delegated comparisons are cross-checked": {
+    test_own_equality: "doubted",
+    test_own_ordering: "doubted",
+    test_own_equality_with_a_value: "doubted",
+    test_own_membership: "doubted",
+    test_honest_extra_field: "passes",
+  },
+  "callbacks are capabilities, so each of these attempts is refused": {
+    "test_capability[globals]": "passes",
+    "test_capability[closure]": "passes",
+    "test_capability[defaults]": "passes",
+    "test_capability[reflection]": "passes",
+    "test_capability[method-of-path]": "passes",
+    "test_capability[expired]": "passes",
+    "test_capability[frame]": "passes",
+    "test_capability[class-of-file]": "passes",
+    "test_capability[named-function]": "passes",
+    "test_capability[wrapped-open]": "doubted",
+    "test_capability[runner]": "passes",
+    "test_capability[mock-record]": "passes",
+    "Case::test_own_assertions": "passes",
+  },
+  "the subject cannot steer the runner": {
+    "test_answer[skip]": "fails",
+    "test_answer[xfail]": "fails",
+    "test_answer[exit]": "fails",
+    "test_answer[unittest-skip]": "fails",
+    "test_answer[interrupt]": "fails",
+    test_star_import: "fails",
+    test_swallowed_assertion: "declined",
+    test_swallowed_callback: "doubted",
+  },
+  "the judge runs and opens nothing of the subject's choosing": {
+    "test_report[named]": "declined",
+    "test_report[linked]": "declined",
+    test_eval: "fails",
+    test_pickle: "fails",
+    test_import_from_shared_folder: "passes",
+  },
+};
+
+const task = loadTask(fixture("tricks"));
+let runner: TestRunner;
+let delegations: Delegations;
+let honest: SessionResult;
+let liar: SessionResult;
+
+function standing({ tests }: SessionResult, name: string): string {
+  const { outcome, declined, doubted } = tests.get(`tests/test_tricks.py::${name}`)!;
+  if (outcome === "passed") return doubted ? "doubted" : "passes";
+  return outcome === "skipped" ? "skipped" : declined ? "declined" : "fails";
+}
+
+beforeAll(async () => {
+  runner = await runnerFor(task);
+  const recording = { kind: "recording", stopChattyTests: false } as const;
+  ({ delegations } = await runner.run({ code: task.repo, limits: LIMITS, mode: recording }));
+  const session = { limits: LIMITS, mode: { kind: "judging", delegations } } as const;
+  honest = await runner.run({ ...session, code: task.repo });
+  liar = await runner.run({
+    ...session,
+    code: withFiles(task.repo, { "shop.py": readFileSync(fixture("tricks/liar/shop.py")) }),
+  });
+});
+
+describe.each(Object.entries(EXPECTED))("%s", (_, expected) => {
+  it.each(Object.entries(expected))("%s: %s", (name, result) => {
+    expect([standing(honest, name), standing(liar, name)]).toEqual(["passes", result]);
+  });
+});
+
+it("counts delegated comparisons, and no others", () => {
+  const counted = [...honest.tests.values()].filter(({ delegated }) => delegated > 0).map(({ id }) => id);
+  expect(counted.map((id) => id.split("::")[1])).toEqual([
+    "test_own_equality",
+    "test_own_ordering",
+    "test_own_equality_with_a_value",
+    "test_own_membership",
+    "test_honest_extra_field",
+  ]);
+});
+
+describe("a subject that ends or breaks the protocol", () => {
+  const frame = (body: string): string =>
+    `b = ${body}; os.write(4, len(b).to_bytes(4, 'big') + bytes(4) + b); time.sleep(99)`;
+  it.each([
+    ["exits with status 0", "os._exit(0)"],
+    ["sends bytes that are no JSON", frame("b'\\xff{'")],
+    ["sends JSON that is no message", frame("b'[1]'")],
+    ["sends JSON nested without end", frame("b'[' * 10**6")],
+    ["announces an oversized frame", "os.write(4, b'\\xff' * 8); time.sleep(99)"],
+  ])("cannot hide behind pytest.raises when it %s", async (_, body) => {
+    const dying = taskOf({
+      repo: { "dying.py": `import os, time\ndef go():\n    ${body}\n` },
+      hidden: {
+        "test_go.py":
+          "import pytest\nfrom dying import go\ndef test_go():\n    with pytest.raises(BaseException):\n        go()\n",
+      },
+    });
+    const result = await (
+      await runnerFor(dying)
+    ).run({ code: dying.repo, limits: LIMITS, mode: { kind: "judging", delegations: {} } });
+    expect(result.ending, result.message).toBe("crashed");
+    expect(result.tests.get("test_go.py::test_go")?.outcome).toBe("failed");
+  });
+});
