@@ -19,7 +19,8 @@ const ROUNDS = 100;
 // A trial that reaches a signature costs several times as much as one that does not.
 const TRIALS_PER_ROUND: Record<keyof typeof MUTATIONS, number> = {
   "saved another way": 2,
-  "bytes of the file": 21,
+  "bytes of the file": 19,
+  "repeated name": 2,
   "bytes of another encoding": 11,
   "structure of the file": 11,
   "padded to the size limit": 1,

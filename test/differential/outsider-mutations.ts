@@ -39,6 +39,14 @@ export const OUTSIDER_MUTATIONS = {
   "bytes of the file": (random) => editFile(random, (file) => mutateBytes(json(file), random)),
   "bytes of another encoding": (random) => editFile(random, (file) => mutateBytes(saveAs(file, random), random)),
   "structure of the file": (random) => editFile(random, (file) => json(mutateValue(file, random))),
+  "repeated name": (random) =>
+    editFile(random, (file) => {
+      const text = JSON.stringify(file);
+      const { index, 1: name } = random.pick([...text.matchAll(/"(\w+)":/g)]);
+      const spelling = random.pick([name!, name!.replace("e", "\\u0065")]);
+      const repeated = Buffer.from(`${text.slice(0, index)}"${spelling}":null,${text.slice(index)}`);
+      return random.oneIn(2) ? repeated : mutateBytes(repeated, random);
+    }),
   "padded to the size limit": (random) =>
     editFile(random, (file) => {
       const size = random.oneIn(10) ? 2 ** 20 + random.below(2) : 2 ** 13;
