@@ -1,9 +1,12 @@
 """Reads a receipt or a key list, however an editor or a shell saved it."""
 
+import re
+
 from .errors import RefusalError
 from .json_text import Json, parse_limited
 
 MAX_BYTES = 1_048_576
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 def read_json_file(content: bytes | str, what: str) -> Json:
@@ -11,8 +14,8 @@ def read_json_file(content: bytes | str, what: str) -> Json:
 
 
 def decode_file(content: bytes | str, what: str) -> str:
-    # Text is judged as its UTF-8 form. Lone surrogates are let through so that decoding names them.
-    data = content[: MAX_BYTES + 1].encode("utf-8", "surrogatepass") if isinstance(content, str) else content
+    # Text is judged as its UTF-8 form, in which a surrogate can only be replaced.
+    data = _SURROGATE.sub("\ufffd", content[: MAX_BYTES + 1]).encode() if isinstance(content, str) else content
     if len(data) > MAX_BYTES:
         raise RefusalError("INPUT_TOO_LARGE", f"{what} has more than {MAX_BYTES:,} bytes.")
     encoding = _detect_encoding(data)

@@ -29,7 +29,7 @@ HOSTILE = {
     "integer": (b"9" * MEBIBYTE, "RECEIPT_MALFORMED"),
     "exponent": (b"1e" + b"9" * (MEBIBYTE - 2), "RECEIPT_MALFORMED"),
     "names": (b"{" + b'"":0,' * (MEBIBYTE // 5 - 2) + b'"":0}', "JSON_DUPLICATE_KEY"),
-    "lone surrogate in text": ('"\ud800"', "ENCODING_INVALID"),
+    "lone surrogate in text": ('"\ud800"', "RECEIPT_MALFORMED"),
 }
 
 
