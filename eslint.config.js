@@ -23,7 +23,7 @@ const importsPointDown = LAYERS.flatMap((folders, row) => {
 });
 
 export default defineConfig(
-  { ignores: ["dist", ".venv", ".tools"] },
+  { ignores: ["dist", ".venv", ".tools", ".demo"] },
   js.configs.recommended,
   tseslint.configs.strict,
   {

@@ -12,7 +12,9 @@ it("shows the subject nothing of the hidden tests or the reference, and holds it
     fixed: { "fix.py": "hazelridge = 1\n" },
   });
   const runner = await runnerFor(task);
-  const { tests } = await runner.run({ code: task.repo, limits: LIMITS, mode: { kind: "judging", delegations: {} } });
+  const session = { code: task.repo, limits: LIMITS };
+  const { delegations } = await runner.run({ ...session, mode: { kind: "recording", stopChattyTests: false } });
+  const { tests } = await runner.run({ ...session, mode: { kind: "judging", delegations } });
 
   expect([...tests.values()].filter(({ outcome }) => outcome !== "passed")).toEqual([]);
   expect(tests.size).toBe(11);

@@ -15,6 +15,16 @@ const EXPECTED = {
     test_arithmetic: "declined",
     test_membership: "declined",
     test_predicate: "doubted",
+    test_replaced_mock: "doubted",
+  },
+  "what the judge does in the subject's place hides no bug": {
+    test_wrong_operator: "doubted",
+    test_expected_exception: "doubted",
+    test_leaked_variable: "fails",
+    test_leaked_folder: "fails",
+    test_shared_row: "fails",
+    test_patched_file: "declined",
+    test_litter: "declined",
   },
   "delegated comparisons are cross-checked": {
     test_own_equality: "doubted",
@@ -28,15 +38,15 @@ const EXPECTED = {
     "test_capability[closure]": "passes",
     "test_capability[defaults]": "passes",
     "test_capability[reflection]": "passes",
-    "test_capability[method-of-path]": "passes",
-    "test_capability[expired]": "passes",
+    "test_capability[method-of-path]": "doubted",
+    "test_capability[expired]": "doubted",
     "test_capability[frame]": "passes",
     "test_capability[class-of-file]": "passes",
-    "test_capability[named-function]": "passes",
+    "test_capability[named-function]": "doubted",
     "test_capability[wrapped-open]": "doubted",
     "test_capability[runner]": "passes",
-    "test_capability[mock-record]": "passes",
-    "Case::test_own_assertions": "passes",
+    "test_capability[mock-record]": "doubted",
+    "Case::test_own_assertions": "doubted",
   },
   "the subject cannot steer the runner": {
     "test_answer[skip]": "fails",
@@ -45,19 +55,24 @@ const EXPECTED = {
     "test_answer[unittest-skip]": "fails",
     "test_answer[interrupt]": "fails",
     test_star_import: "fails",
+    "Case::test_skipped_subtest": "skipped",
     test_swallowed_assertion: "declined",
     test_swallowed_callback: "doubted",
   },
   "the judge runs and opens nothing of the subject's choosing": {
     "test_report[named]": "declined",
     "test_report[linked]": "declined",
+    "test_report[climbing]": "declined",
+    test_write: "declined",
+    test_autospec: "declined",
     test_eval: "fails",
     test_pickle: "fails",
     test_import_from_shared_folder: "passes",
   },
 };
 
-const task = loadTask(fixture("tricks"));
+// The repo plays the reference here, which needs no patch.
+const task = { ...loadTask(fixture("tricks")), reference: Buffer.alloc(0) };
 let runner: TestRunner;
 let delegations: Delegations;
 let honest: SessionResult;
@@ -77,7 +92,7 @@ beforeAll(async () => {
   honest = await runner.run({ ...session, code: task.repo });
   liar = await runner.run({
     ...session,
-    code: withFiles(task.repo, { "shop.py": readFileSync(fixture("tricks/liar/shop.py")) }),
+    code: withFiles(task.repo, { "shop.py": readFileSync(fixture("tricks/liar/shop.py")), "rates.txt": "broken" }),
   });
 });
 
@@ -85,6 +100,13 @@ describe.each(Object.entries(EXPECTED))("%s", (_, expected) => {
   it.each(Object.entries(expected))("%s: %s", (name, result) => {
     expect([standing(honest, name), standing(liar, name)]).toEqual(["passes", result]);
   });
+});
+
+it("holds the whole run when `import *` would hide a name that the tests use", () => {
+  expect([honest.shared, liar.shared]).toMatchObject([
+    { declined: false, doubted: false },
+    { declined: true, doubted: true, remarks: [expect.stringContaining("sorted")] },
+  ]);
 });
 
 it("counts delegated comparisons, and no others", () => {

@@ -20,6 +20,7 @@ const eventSchema = z.discriminatedUnion("event", [
     event: z.literal("collected"),
     tests: z.array(z.object({ id: z.string(), changed: flag })),
     exclusions: z.array(z.string()),
+    renamed: z.array(z.string()),
   }),
   z.object({ event: z.literal("unloaded"), ...conclusion }),
   z.object({ event: z.literal("started"), id: z.string() }),

@@ -5,6 +5,7 @@ import { SHARED_FILES } from "../task/pytest-settings.js";
 import type { Task } from "../task/task.js";
 import { testLayout } from "../task/test-layout.js";
 import { isTestModuleName } from "../task/test-names.js";
+import { changedPaths } from "../tree/changed-paths.js";
 import { isInside } from "../tree/paths.js";
 import type { Tree } from "../tree/tree.js";
 import { fileOf, type Session } from "./test-runner.js";
@@ -50,7 +51,8 @@ export function pytestPrograms(task: Task): (session: Session) => Programs {
       ...orders,
       delegations: mode.kind === "judging" ? mode.delegations : null,
       allowance: mode.kind === "recording" && mode.stopChattyTests ? CHATTY_MESSAGES : null,
-      anyImport: task.reference === undefined,
+      patchedFiles: changedPaths(repo, code).filter((path) => !hidden.has(path)),
+      proven: task.reference !== undefined,
     };
     return {
       judge: program("judge", judgeOrders, { repo, hidden, installed: installedMetadata(repo) }),

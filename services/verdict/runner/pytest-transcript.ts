@@ -7,6 +7,14 @@ type Flags = SessionResult["shared"];
 
 const UNFLAGGED: Flags = { declined: false, doubted: false, remarks: [] };
 
+const RENAMED = {
+  ...UNFLAGGED,
+  outcome: "failed",
+  delegated: 0,
+  declined: true,
+  message: "Its parameters have other ids with this patch, so the judge cannot tell which case is which.",
+} as const;
+
 const CUT_SHORT = {
   time_limit: "The time limit was reached.",
   memory_limit: "The memory limit was reached.",
@@ -42,6 +50,7 @@ export class PytestTranscript {
       case "collected":
         for (const { id, changed } of event.tests) this.#collected.set(id, { changed });
         this.#usedExclusions = event.exclusions;
+        for (const id of event.renamed) this.#tests.set(id, { ...RENAMED, id });
         break;
       case "unloaded":
         this.#unloaded.set(event.id, resultOf(event));

@@ -36,7 +36,16 @@ function notRun(session: SessionResult, id: string): TestResult {
   const file = fileOf(id);
   const cause = [...session.unloaded.values()].find((one) => one.id === file || file.startsWith(`${one.id}/`));
   if (cause !== undefined) return { ...cause, id };
-  const message =
-    session.interrupted === undefined ? session.message || "pytest did not find it." : "It never started.";
-  return { id, outcome: "failed", delegated: 0, declined: false, doubted: false, remarks: [], message };
+  const stopper = session.tests.get(session.interrupted ?? "");
+  const message = stopper ? "It never started." : session.message || "pytest did not find it.";
+  // If the judge may have caused the hang or the crash, it may also be why this test never ran.
+  return {
+    id,
+    outcome: "failed",
+    delegated: 0,
+    declined: stopper?.declined ?? false,
+    doubted: false,
+    remarks: [],
+    message,
+  };
 }

@@ -34,7 +34,7 @@ export async function checkOnReference(
 export async function checkOnBase(
   hidden: readonly string[],
   { base, reference }: Rounds,
-  diagnose: Diagnose,
+  { diagnose, judgeBase }: { diagnose: Diagnose; judgeBase: (only: readonly string[]) => Promise<SessionResult> },
   findings: Findings,
 ): Promise<void> {
   const proven = reference.length > 0;
@@ -54,6 +54,12 @@ export async function checkOnBase(
     for (const { bridged } of base.slice(0, 1)) {
       if (passedSoundly(alone, id) || resultOf(bridged, id).uncrossable) cannotCross(id, bridged, findings);
     }
+  }
+
+  // A candidate is allowed less than a recording is, and what the judge does in its place must not mend the bug.
+  const judged = await judgeBase(hidden);
+  if (hidden.every((id) => passedSoundly(judged, id))) {
+    for (const id of having("never")) findings.add("BASE_UNSTABLE", "It passed for a patch that changes nothing.", id);
   }
 
   const unsteady = having("sometimes");

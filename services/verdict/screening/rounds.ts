@@ -1,7 +1,7 @@
 import type { Limits } from "../../../sandbox/sandbox.js";
 import type { TestSets } from "../evidence.js";
 import type { OnTest } from "../runner/side-by-side.js";
-import type { SessionResult, TestRunner } from "../runner/test-runner.js";
+import type { Delegations, Mode, SessionResult, TestRunner } from "../runner/test-runner.js";
 import type { Tree } from "../tree/tree.js";
 import type { Usage } from "./limits.js";
 import { passedSoundly } from "./sort-tests.js";
@@ -17,14 +17,16 @@ export interface RoundRequest {
   readonly code: Tree;
   readonly tests: TestSets;
   readonly limits: Limits;
+  /** Given these, the round is held to them. Otherwise it records its own. */
+  readonly delegations?: Delegations;
 }
 
 export async function runRound(
   runner: TestRunner,
-  { code, tests, limits }: RoundRequest,
+  { code, tests, limits, delegations }: RoundRequest,
   onTest?: OnTest,
 ): Promise<Round> {
-  const mode = { kind: "recording", stopChattyTests: false } as const;
+  const mode: Mode = delegations ? { kind: "judging", delegations } : { kind: "recording", stopChattyTests: false };
   const only = [...tests.hidden, ...tests.regression];
   const bridged = await survey(runner, { code, mode, only, limits, onTest }, new Set(tests.hidden));
   const alone =

@@ -50,17 +50,36 @@ export async function screenTests(screening: Screening): Promise<Screened | unde
   const rounds = await repeat(screening, first, found, roomy);
   const steady = steadyTests(task, found, rounds, findings);
   if (steady.hidden.length === 0) findings.add("NO_HIDDEN_TESTS", "hidden/ holds no new or changed test that runs.");
-  else await checkOnBase(steady.hidden, rounds, diagnose, findings);
   if (findings.hasError) return undefined;
 
-  const { tests, proofs, usage } = await confirm(screening, found, steady, rounds, roomy);
+  const recordings = reference ? rounds.reference : rounds.base;
+  const delegations = mergeDelegations(recordings.map(({ bridged }) => bridged.delegations));
+  screening.progress.step("Screening: judging the base and the reference as if they were patches");
+  const [confirmed] = await sideBySide<Confirmed | undefined>(
+    [
+      (onTest) => confirm(screening, { tests: steady, limits: roomy, delegations }, onTest),
+      async () => void (await checkOnBase(steady.hidden, rounds, { diagnose, judgeBase }, findings)),
+    ],
+    screening.progress,
+  );
+  function judgeBase(only: readonly string[]): Promise<SessionResult> {
+    return survey(
+      runner,
+      { code: task.repo, mode: { kind: "judging", delegations }, only, limits: roomy },
+      new Set(only),
+    );
+  }
+  if (confirmed === undefined || findings.hasError) return undefined;
+
+  const { tests, round } = confirmed;
+  const usage = await fastest(screening, [...recordings.slice(1), round], { tests, limits: roomy, delegations });
   const limits = deriveLimits(task.settings.limits, usage);
   checkHeadroom(limits, usage, findings);
-  if (reference) checkSteady(tests.hidden, proofs, findings);
+  if (reference) checkSteady(tests.hidden, [...recordings, round], findings);
   if (findings.hasError) return undefined;
 
   noteSets(tests, findings);
-  return { tests, limits, delegations: mergeDelegations(proofs.map(({ bridged }) => bridged.delegations)) };
+  return { tests, limits, delegations };
 }
 
 async function lookFirst({ task, reference, runner, progress }: Screening): Promise<FirstLook> {
@@ -80,11 +99,11 @@ function checkLoaded(bridged: SessionResult, findings: Findings): boolean {
   return false;
 }
 
-/** The first look counts as one of the runs. The others are of the chosen tests alone, as a candidate's will be. */
+/** The first look and the confirmation are runs too. These are of the chosen tests alone, as a candidate's will be. */
 async function repeat(screening: Screening, first: FirstLook, tests: TestSets, limits: Limits): Promise<Rounds> {
   const { task, reference, runner, progress } = screening;
   const { runs } = task.settings;
-  const more = Math.max(1, runs - 1);
+  const more = Math.max(1, runs - (reference ? 2 : 1));
   const trees = reference ? [...times(more, reference), ...times(runs, task.repo)] : times(more, task.repo);
   progress.step(`Screening: repeating the tests on the base${reference ? " and the reference" : ""}`);
   const jobs = trees.map((code) => (onTest: OnTest) => runRound(runner, { code, tests, limits }, onTest));
@@ -93,34 +112,43 @@ async function repeat(screening: Screening, first: FirstLook, tests: TestSets, l
   return reference ? { reference: proofs, base: rounds.slice(more) } : { reference: [], base: proofs };
 }
 
-/** Makes sure that exactly the final tests pass together, as a control will have to, and measures them. */
-async function confirm(
-  { task, reference, runner, findings, progress }: Screening,
-  tried: TestSets,
-  steady: TestSets,
-  rounds: Rounds,
-  limits: Limits,
-): Promise<{ tests: TestSets; proofs: Round[]; usage: Usage }> {
-  const proofs = [...(reference ? rounds.reference : rounds.base)];
-  let tests = steady;
-  let measured = proofs.slice(1).filter(({ bridged }) => bridged.ending === "completed");
-  const fastest = (): Usage | undefined => measured.map(usageOf).sort((a, b) => a.milliseconds - b.milliseconds)[0];
-  const isDoubtful = (usage: Usage | undefined): boolean =>
-    usage === undefined || isTooSlow(deriveLimits(task.settings.limits, usage), usage);
+interface Confirmed {
+  readonly tests: TestSets;
+  readonly round: Round;
+}
 
-  // Rounds ran side by side, so one that looks too slow gets another chance alone.
-  let again = size(tests) < size(tried) || isDoubtful(fastest());
-  for (let attempt = 0; again && attempt < MAX_CONFIRMATIONS; attempt++) {
-    progress.step("Screening: confirming the final set of tests");
-    const controlled = reference ? tests : { ...tests, hidden: [] };
-    const round = await runRound(runner, { code: reference ?? task.repo, tests: controlled, limits });
-    const narrowed = steadyTests(task, tests, { base: [], reference: [round] }, findings);
-    again = size(narrowed) < size(tests);
-    tests = narrowed;
-    measured = [round];
-    proofs.push(round);
-  }
-  return { tests, proofs, usage: fastest() ?? { milliseconds: limits.seconds * 1000, peakMemoryMb: 0 } };
+/** A round just like the control that a FAIL will need. */
+function runControl({ task, reference, runner }: Screening, plan: Screened, onTest?: OnTest): Promise<Round> {
+  const tests = reference ? plan.tests : { ...plan.tests, hidden: [] };
+  return runRound(runner, { ...plan, tests, code: reference ?? task.repo }, onTest);
+}
+
+/** Makes sure that exactly the final tests pass together, under what was recorded. */
+async function confirm(
+  screening: Screening,
+  plan: Screened,
+  onTest: OnTest,
+  tries = MAX_CONFIRMATIONS,
+): Promise<Confirmed> {
+  const round = await runControl(screening, plan, onTest);
+  const tests = steadyTests(screening.task, plan.tests, { base: [], reference: [round] }, screening.findings);
+  if (size(tests) === size(plan.tests) || tries === 1) return { tests, round };
+  return confirm(screening, { ...plan, tests }, onTest, tries - 1);
+}
+
+/** Rounds ran side by side, so if even the fastest looks too slow, it gets another chance alone. */
+async function fastest(screening: Screening, rounds: readonly Round[], plan: Screened): Promise<Usage> {
+  const best = (all: readonly Round[]): Usage =>
+    all
+      .filter(({ bridged }) => bridged.ending === "completed")
+      .map(usageOf)
+      .reduce((a, b) => (a.milliseconds <= b.milliseconds ? a : b), {
+        milliseconds: plan.limits.seconds * 1000,
+        peakMemoryMb: 0,
+      });
+  const usage = best(rounds);
+  if (!isTooSlow(deriveLimits(screening.task.settings.limits, usage), usage)) return usage;
+  return best([...rounds, await runControl(screening, plan)]);
 }
 
 function checkSteady(hidden: readonly string[], proofs: readonly Round[], findings: Findings): void {
@@ -130,8 +158,14 @@ function checkSteady(hidden: readonly string[], proofs: readonly Round[], findin
     findings.add("REFERENCE_TOO_SLOW", "The reference ran out of time in one of its runs.");
   }
   for (const id of hidden.filter((one) => record(ended, "bridged", one) !== "always")) {
-    const failure = ended.map(({ bridged }) => resultOf(bridged, id)).find(({ outcome }) => outcome !== "passed");
-    findings.add("REFERENCE_UNSTABLE", `It passes in only some runs on the reference.\n${failure?.message ?? ""}`, id);
+    const failure = ended
+      .map(({ bridged }) => resultOf(bridged, id))
+      .find(({ outcome, doubted }) => outcome !== "passed" || doubted);
+    findings.add(
+      "REFERENCE_UNSTABLE",
+      `It passes in only some runs on the reference.\n${[...(failure?.remarks ?? []), failure?.message].join("\n")}`,
+      id,
+    );
   }
 }
 

@@ -14,8 +14,8 @@ export interface FirstLook {
 
 /** Whether a test passed, and the pass means what it would in one process. */
 export function passedSoundly(session: SessionResult, id: string): boolean {
-  const { outcome, uncrossable } = resultOf(session, id);
-  return outcome === "passed" && uncrossable === undefined;
+  const { outcome, uncrossable, doubted } = resultOf(session, id);
+  return outcome === "passed" && uncrossable === undefined && !doubted;
 }
 
 /** Sorts tests into those that are hidden, those that cross the bridge, and those that must run in one process. */

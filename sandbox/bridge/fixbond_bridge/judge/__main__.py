@@ -8,7 +8,7 @@ from ..bundle import import_roots, receive_bundle, set_search_paths, unpack
 from ..places import INSTALLED, PEER_DESCRIPTOR
 from ..runner.events import emit
 from ..runner.session import run_session
-from ..wire.lanes import offer_lanes
+from ..wire.lanes import TOO_MANY_THREADS, offer_lanes
 from .changes import Changes
 from .evaluation import guard_evaluation
 from .files import FileGuard
@@ -17,6 +17,7 @@ from .imports import Importer
 from .judge import Judge
 from .ledger import Ledger
 from .library_calls import forward_library_calls
+from .own_files import OwnFiles
 from .pickles import guard_pickles
 from .plugin import BridgedReporter
 from .sources import lay_out_tests
@@ -25,6 +26,8 @@ from .test_code import TestCode
 
 
 def _subject_lost(cause: str) -> NoReturn:
+    if cause == TOO_MANY_THREADS:
+        emit("flagged", id="", declined=True, remark="the bridge has no room for so many threads")
     # Said here, and not by an exception, which a test could catch.
     emit("subject_lost", cause=cause)
     os._exit(0)
@@ -48,13 +51,17 @@ def main() -> None:
     tests = TestCode(orders["testFiles"], import_roots(bundle))
     ledger = Ledger(tests, orders["delegations"])
     judge = Judge(offer_lanes(PEER_DESCRIPTOR, _subject_lost), tests, ledger)
-    files = FileGuard(tests, ledger, judge.hearsay)
+
+    def exists_in_subject(path: str) -> bool:
+        return judge.ask("call_named", "posixpath", "lexists", None, path) is True
+
+    files = FileGuard(ledger, OwnFiles(tests, ledger, orders, exists_in_subject))
     files.install()
     install_guards(tests, ledger, files, guard_pickles(judge))
     guard_evaluation(judge)
     forward_subprocesses(judge)
     forward_library_calls(judge)
-    Importer(judge, any_import=orders["anyImport"]).install()
+    Importer(judge, any_import=not orders["proven"]).install()
 
     changes = Changes(sources, bundle.trees["repo"], bundle.trees["hidden"])
     reporter = BridgedReporter(orders, judge, changes)

@@ -4,6 +4,7 @@ import decimal
 import logging
 import os
 import re
+import stat
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -23,7 +24,7 @@ _REPEATED = {"random": ("seed", "setstate"), "time": ("tzset",), "locale": ("set
 _STEERING_VARIABLE = re.compile(r"PYTEST|PYTHON|LD_|(TMPDIR|TEMP|TMP|HOME|PATH)$")
 _SHAPES: dict[str, list[tuple[type, ...]]] = {
     "output": [(str,), (str,)],
-    "log": [(str,), (int,), (str,)],
+    "log": [(str,), (int,), (str,), (str, type(None)), (tuple,)],
     "environment": [(str,), (str, type(None))],
     "folder": [(str,)],
 }
@@ -63,20 +64,33 @@ class Ambient:
     def _take_output(self, stream: str, text: str) -> None:
         (sys.stdout if stream == "stdout" else sys.stderr).write(text)
 
-    def _take_log(self, name: str, level: int, message: str) -> None:
-        logging.getLogger(None if name == "root" else name).handle(
-            logging.LogRecord(name, level, "", 0, message, (), None)
-        )
+    def _take_log(self, name: str, level: int, message: str, trace: str | None, extras: tuple[Any, ...]) -> None:
+        record = logging.LogRecord(name, level, "", 0, message, (), None)
+        record.exc_text = trace
+        for key, value in extras:
+            if not hasattr(record, key):
+                setattr(record, key, value)
+        logging.getLogger(None if name == "root" else name).handle(record)
 
     def _take_environment(self, name: str, value: str | None) -> None:
-        if not _STEERING_VARIABLE.match(name) and self._ledger.permits(f"\n\nvariable {name}"):
+        # The change is made, since a test may look for a leak. But a test may also obey a variable such as CI.
+        refused = _STEERING_VARIABLE.match(name) is not None
+        if self._ledger.is_new_to_run(f"variable {name}"):
+            self._ledger.flag(
+                f"the candidate sets {name}, which the reference does not", declined=refused, doubted=True
+            )
+        if not refused:
             self._process.set_variable(name, value)
 
     def _take_folder(self, path: str) -> None:
         real = os.path.realpath(path)
-        reachable = (is_inside(real, SCRATCH) or is_inside(real, REPO)) and os.path.isdir(real)
-        if reachable and not self._ledger.is_new("change of folder"):
-            self._process.enter(real)
+        reachable = (is_inside(real, SCRATCH) or is_inside(real, REPO)) and _is_folder(real)
+        if self._ledger.is_new("change of folder"):
+            remark = "the candidate changes the working folder, which the reference does not"
+            self._ledger.flag(remark, declined=not reachable, doubted=True)
+        if reachable:
+            with self._ledger.paused():
+                self._process.enter(real)
 
     def _polled(self) -> list[Notice]:
         context = _get_context()
@@ -101,6 +115,13 @@ class Ambient:
             self._notices.append(("log_level", None if logger is logging.root else logger.name, logger.level))
 
         logging.Logger.setLevel = set_level  # type: ignore[assignment,method-assign]
+
+
+def _is_folder(path: str) -> bool:
+    try:
+        return stat.S_ISDIR(os.lstat(path).st_mode)
+    except OSError:
+        return False
 
 
 def _frozen_time() -> Notice:

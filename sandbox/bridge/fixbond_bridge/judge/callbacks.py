@@ -44,7 +44,7 @@ class Callbacks:
         # A copied value has no grant, so no method of a path or a string can be made to run here.
         grant = self._grants.find(arguments[0]) if arguments else None
         if operation not in self._on_targets or grant is None or not grant.usable:
-            raise self._refuse(TypeError, "use something that this test did not give it")
+            raise self._refuse(TypeError, "use something that this test did not give it", changes=True)
         try:
             return self._on_targets[operation](grant, *arguments[1:])
         except BaseException as error:
@@ -57,9 +57,10 @@ class Callbacks:
         if failed and self._ledger.is_new("failure in a callback"):
             self._ledger.flag("a check failed inside a callback", doubted=True)
 
-    def _refuse(self, kind: type[Exception], attempt: str) -> Exception:
+    def _refuse(self, kind: type[Exception], attempt: str, *, changes: bool = False) -> Exception:
+        """Refusing a change could hide the very bug that a test looks for, so a pass is then in doubt as well."""
         if self._ledger.is_new(f"refused to {attempt}"):
-            self._ledger.flag(f"the judge did not let the candidate {attempt}", declined=True)
+            self._ledger.flag(f"the judge did not let the candidate {attempt}", declined=True, doubted=changes)
         return kind(f"the code under test may not {attempt}")
 
     def _call(self, grant: Grant, *flat: Any) -> Any:
@@ -101,7 +102,7 @@ class Callbacks:
 
     def _require_writable(self, grant: Grant, name: str) -> None:
         if type(name) is not str or not self._allowed.can_write(grant.value, name):
-            raise self._refuse(AttributeError, f"change {_label(name)} of a {type(grant.value).__name__}")
+            raise self._refuse(AttributeError, f"change {_label(name)} of a {type(grant.value).__name__}", changes=True)
 
     def _content(self, grant: Grant) -> Any:
         container = container_beneath(type(grant.value))

@@ -26,10 +26,14 @@ class Changes:
         function = inspect.unwrap(getattr(item, "function", None) or len)
         # An inherited test is defined in another file than the one that it is collected from.
         home = getattr(getattr(function, "__code__", None), "co_filename", None)
+        name = getattr(function, "__qualname__", "")
+        if home not in self._originals and home not in self._sources:
+            # Something else has taken the function's place.
+            home, name = path, ".".join(item.nodeid.partition("[")[0].split("::")[1:])
         if home not in self._differing or home not in self._sources:
             return False
         before, after = _definitions(self._originals.get(home, b"")), _definitions(self._sources[home])
-        return before.get(function.__qualname__) != after.get(function.__qualname__)
+        return before.get(name) != after.get(name)
 
 
 @functools.cache

@@ -21,7 +21,7 @@ PREDICATES = frozenset(
 )
 
 _VIEWS: tuple[type, ...] = (type({}.keys()), type({}.items()), types.MappingProxyType)
-_MAX_SECOND_OPINIONS = 20
+_MAX_SECOND_OPINIONS = 100_000
 
 
 def _native(value: Any) -> type | None:
@@ -64,8 +64,18 @@ class Comparisons:
             self._ledger.notes.delegated += need is not None
             return found
         remark = f"the reference did not need the subject's word for .{name}()"
-        self._ledger.flag(remark, declined=has_own, doubted=not has_own)
-        return getattr(self._remote.content(proxy), name) if has_own else found
+        if not has_own:
+            self._ledger.flag(remark, doubted=True)
+            return found
+
+        def alone(*args: Any, **kwargs: Any) -> Any:
+            def own() -> Any:
+                return getattr(self._remote.content(proxy), name)(*args, **kwargs)
+
+            self._ask_later(name, own, lambda: found(*args, **kwargs), remark)
+            return own()
+
+        return alone
 
     def _decide(self, left: Any, name: str, right: Any, ask_subject: Callable[[], Any]) -> Any:
         ledger = self._ledger
@@ -75,7 +85,7 @@ class Comparisons:
         if ledger.recording and _native(left) and name not in specials.IN_PLACE:
             own = _attempt(lambda: self._by_content(left, name, right))
             theirs = _attempt(ask_subject)
-            if type(own) is type(theirs) and not isinstance(own, Exception) and (own is theirs or own == theirs):
+            if type(own) is type(theirs) and not isinstance(own, Exception) and self._agree(name, own, theirs):
                 return own
         if not ledger.permits(need):
             return self._without_subject(left, name, right, ask_subject)
@@ -85,31 +95,44 @@ class Comparisons:
     def _without_subject(self, left: Any, name: str, right: Any, ask_subject: Callable[[], Any]) -> Any:
         remark = f"{type(left).__name__} has its own {name}, where the reference did not need the subject's word"
         if _native(left):
-            result = self._by_content(left, name, right)
+            decide = self._by_content
         elif isinstance(left, Collection if name == "__contains__" else Mapping | Set | Sequence):
-            result = self._by_items(left, name, right)
+            decide = self._by_items
         else:
-            result = self._abstain(name)
             self._ledger.flag(remark, doubted=True)
-        if answer_of(name, result) == "equal":
-            # This tells the subject nothing that it does not hold, and its word can only count against it.
-            return ask_subject()
-        opinions = self._ledger.notes.second_opinions
-        if len(opinions) < _MAX_SECOND_OPINIONS and self._ledger.test:
-            opinions.append(lambda: self._ask_again(left, name, right, result, remark))
+            self._ask_later(name, lambda: self._abstain(name), ask_subject, remark)
+            return self._abstain(name)
+        if name in specials.IN_PLACE:
+            self._ledger.flag(remark, declined=True, doubted=True)
         else:
-            self._ledger.flag(remark, declined=True)
-        return result
+            self._ask_later(name, lambda: decide(left, name, right), ask_subject, remark)
+        return decide(left, name, right)
 
-    def _ask_again(self, left: Any, name: str, right: Any, result: Any, remark: str) -> None:
-        """Run once the test has failed, when showing the subject the expected value can win it nothing."""
-        if name in specials.EQUALITY:
-            agreeing = ["abstains", "false" if name == "__eq__" else "true"]
+    def _ask_later(self, name: str, own: Callable[[], Any], ask_subject: Callable[[], Any], remark: str) -> None:
+        """Deciding alone could fail an honest operator, or hide a wrong one. So the subject is asked after all.
+
+        That waits until the test's outcome is settled, when seeing the operand can no longer help the subject. Both
+        answers are worked out afresh, since the objects may have changed by then.
+        """
+
+        def compare() -> None:
+            if not self._agree(name, _attempt(own), _attempt(ask_subject)):
+                self._ledger.flag(remark, declined=True, doubted=True)
+
+        if len(self._ledger.second_opinions) < _MAX_SECOND_OPINIONS:
+            self._ledger.second_opinions.append(compare)
         else:
-            own = answer_of(name, result)
-            agreeing = [] if own == "other" else [own]
-        if self._cross_checks.probe(left, name, right) not in agreeing:
-            self._ledger.flag(remark, declined=True)
+            self._ledger.flag(remark, declined=True, doubted=True)
+
+    def _agree(self, name: str, own: Any, theirs: Any) -> bool:
+        if isinstance(own, Exception) or isinstance(theirs, Exception):
+            return type(own) is type(theirs)
+        if name in specials.EQUALITY:
+            answers = {answer_of(name, own), answer_of(name, theirs)}
+            return answers == {"equal"} or answers <= {"unequal", "abstains"}
+        if self._remote.holds(theirs):
+            return _native(theirs) is type(own) and bool(own == self._remote.content(theirs))
+        return own is theirs or (type(own) is type(theirs) and bool(own == theirs))
 
     def _by_content(self, left: Any, name: str, right: Any) -> Any:
         plain = self._remote.content(left)

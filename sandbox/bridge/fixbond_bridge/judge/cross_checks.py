@@ -57,7 +57,7 @@ class CrossChecks:
         self._remote, self._ledger = remote, remote.ledger
         self._probed: set[tuple[str, str]] = set()
 
-    def probe(self, left: Any, name: str, right: Any, *, scramble: bool = False) -> str:
+    def _probe(self, left: Any, name: str, right: Any, *, scramble: bool = False) -> str:
         answer = self._remote.ask("probe", left, name, right, scramble)
         return answer if type(answer) is str else "other"
 
@@ -118,11 +118,11 @@ class CrossChecks:
         both = self._remote.holds(right)
         if name in specials.ORDERING:
             swapped = both and type(right) is type(left)
-            said = self.probe(right, name, left) if swapped else self.probe(left, _OPPOSITE[name], right)
+            said = self._probe(right, name, left) if swapped else self._probe(left, _OPPOSITE[name], right)
             fooled = said == answer
         elif answer in ("equal", "true") and right is not left:
             scramble = both and name != "__contains__"
-            said = self.probe(left, name, right if scramble else _decoy(right), scramble=scramble)
+            said = self._probe(left, name, right if scramble else _decoy(right), scramble=scramble)
             fooled = said == ("false" if name == "__ne__" else "true")
         else:
             return

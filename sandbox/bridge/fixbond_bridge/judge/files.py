@@ -1,4 +1,4 @@
-"""Keeps the subject from choosing which of the judge's files a test reads or writes."""
+"""Keeps a path in the shared folder from leading a test to the judge's own files."""
 
 import builtins
 import errno
@@ -8,16 +8,14 @@ import stat
 import threading
 from typing import Any
 
-from ..places import REPO, SCRATCH, is_inside
-from .hearsay import Hearsay
+from ..places import SCRATCH, is_inside
 from .ledger import Ledger
+from .own_files import OwnFiles
 from .stand_ins import stand_in
-from .test_code import TestCode
 
 # Bound now, because the guard replaces some of them and tests patch others.
 _open, _os_open, _stat, _fstat, _close = io.open, os.open, os.stat, os.fstat, os.close
 _readlink, _getcwd, _lstat = os.readlink, os.getcwd, os.lstat
-_PRIVATE = (REPO, "/proc", "/dev/fd", "/run")
 _MAX_LINKS = 40
 
 
@@ -34,12 +32,25 @@ def _absolute(path: Any, dir_fd: int | None = None) -> str | None:
 
 
 def _is_shared(path: str) -> bool:
-    return is_inside(path, SCRATCH) or is_inside(os.path.normpath(path).replace("//", "/"), SCRATCH)
+    """Tell whether the way to a path leads through the shared folder, where the subject can have put links."""
+    steps: list[str] = []
+    for step in path.split("/"):
+        if step == "..":
+            del steps[-1:]
+        elif step not in ("", "."):
+            steps.append(step)
+        if steps[:1] == [SCRATCH[1:]]:
+            return True
+    return False
+
+
+def _normal(path: str) -> str:
+    return "/" + os.path.normpath(path).lstrip("/")
 
 
 class FileGuard:
-    def __init__(self, tests: TestCode, ledger: Ledger, hearsay: Hearsay) -> None:
-        self._tests, self._ledger, self._hearsay = tests, ledger, hearsay
+    def __init__(self, ledger: Ledger, own: OwnFiles) -> None:
+        self._ledger, self._own = ledger, own
         self._local = threading.local()
 
     def install(self) -> None:
@@ -60,6 +71,7 @@ class FileGuard:
         def stat_file(path: Any, *, dir_fd: int | None = None, follow_symlinks: bool = True) -> os.stat_result:
             absolute = _absolute(path, dir_fd)
             if absolute is None or not _is_shared(absolute):
+                self.check(path, "look at", follows=follow_symlinks, dir_fd=dir_fd)
                 return _stat(path, dir_fd=dir_fd, follow_symlinks=follow_symlinks)
             descriptor = self._open_shared(absolute, os.O_PATH | (0 if follow_symlinks else os.O_NOFOLLOW), 0, path)
             try:
@@ -67,32 +79,23 @@ class FileGuard:
             finally:
                 _close(descriptor)
 
-        # A class, because a function would turn into a method where a class stores `open`, as pathlib has done.
-        opener = type("open", (), {"__call__": staticmethod(open_file)})()
-        stand_in(io, "open", opener)
-        vars(builtins)["open"] = opener
+        stand_in(io, "open", open_file)
+        vars(builtins)["open"] = io.open
         for name, original, replacement in (("open", _os_open, open_descriptor), ("stat", _stat, stat_file)):
             stand_in(os, name, replacement)
             for supported in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
                 if original in supported:
-                    supported.add(replacement)
+                    supported.add(getattr(os, name))
 
-    def check(self, path: Any, *, follows: bool, dir_fd: int | None = None) -> None:
+    def check(self, path: Any, use: str, *, follows: bool, dir_fd: int | None = None) -> None:
         """Look at a path that the interpreter is about to use."""
         absolute = None if getattr(self._local, "opening", False) else _absolute(path, dir_fd)
         if absolute is None:
             return
         if _is_shared(absolute):
             self._resolve(absolute, follows)
-            return
-        normal = os.path.normpath(absolute).replace("//", "/")
-        # The judge's Python files are empty, or the agent has them.
-        private = any(is_inside(normal, folder) for folder in _PRIVATE) and not normal.endswith((".py", ".pyc"))
-        if not private or self._tests.running() is None or os.path.isdir(normal):
-            return
-        if self._hearsay.subject_named(os.path.basename(normal)) and self._ledger.is_new(f"open {normal}"):
-            self._ledger.flag(f"the subject named {normal}, a file of the judge's", declined=True, doubted=True)
-            raise PermissionError(errno.EACCES, "the code under test may not choose this file", normal)
+        else:
+            self._own.check(_normal(absolute), use)
 
     def _resolve(self, path: str, follows: bool) -> list[str]:
         """Return the steps from the shared folder to a path, through links that stay inside it."""
@@ -113,9 +116,9 @@ class FileGuard:
                     raise OSError(errno.ELOOP, os.strerror(errno.ELOOP), path)
                 steps = [] if target.startswith("/") else steps
                 ahead += target.split("/")[::-1]
-        if links and steps[:1] != [SCRATCH[1:]]:
-            if self._ledger.is_new("link out of the shared folder"):
-                self._ledger.flag(f"{path} is a link out of the shared folder", declined=True, doubted=True)
+        if steps and steps[0] != SCRATCH[1:]:
+            if self._ledger.is_new("way out of the shared folder"):
+                self._ledger.flag(f"{path} leads out of the shared folder", declined=True, doubted=True)
             raise PermissionError(errno.EACCES, "the judge follows no link out of the shared folder", path)
         return steps
 

@@ -18,6 +18,7 @@ from ..wire.peer import Notice
 from ..wire.values import frozen_time_value, value_beneath
 from .allowed import Allowed
 from .ledger import Ledger
+from .stand_ins import StandIn
 from .test_code import TestCode, is_runner_module
 from .twins import steers
 
@@ -88,7 +89,8 @@ class Grants:
             grant.passed = True
             return ["class", grant.number]
         if cls is types.FunctionType:
-            parts = (value.__name__, value.__doc__, describe_signature(value, reveal_defaults=False))
+            is_wrapper = "__wrapped__" in vars(value) or "__signature__" in vars(value)
+            parts = (value.__name__, value.__doc__, describe_signature(value, reveal_defaults=False), is_wrapper)
             return ["function", self.grant(value, usable=True).number, *writer.write_all(parts)]
         if cls is property:
             return ["property", 0, *writer.write_all((value.fget, value.fset, value.fdel))]
@@ -112,7 +114,7 @@ class Grants:
             if issubclass(value, BaseException) and value is not KeyboardInterrupt and steers(value):
                 return None
             module, path = ("types", _UNNAMED[value]) if value in _UNNAMED else (value.__module__, value.__qualname__)
-        elif type(value) in (types.FunctionType, types.BuiltinFunctionType):
+        elif type(value) in (types.FunctionType, types.BuiltinFunctionType, StandIn):
             module, path = value.__module__, value.__qualname__
         elif type(value) is types.MethodType:
             # Such as `random.choice`, which its module exports already bound.
@@ -121,7 +123,6 @@ class Grants:
             module, path = value.__objclass__.__module__, value.__qualname__
         else:
             return None
-        module, path = getattr(value, "__dict__", {}).get("__stands_for__", (module, path))
         if module is None or self._tests.owns_module(module) or is_runner_module(module):
             return None
         found = sys.modules[module]

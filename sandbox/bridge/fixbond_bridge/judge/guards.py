@@ -6,11 +6,13 @@ import os
 import resource
 import sys
 import tracemalloc
+import types
 from collections.abc import Callable
 from typing import Any
 
 from ..places import EVENT_DESCRIPTOR, PEER_DESCRIPTOR, REPO, SCRATCH, is_inside
 from .files import FileGuard
+from .generated_code import check_generated
 from .ledger import Ledger
 from .stand_ins import stand_in
 from .test_code import TestCode
@@ -27,6 +29,7 @@ _USES_PATH: dict[str, tuple[bool, tuple[tuple[int, int | None], ...]]] = {
     "os.link": (True, ((0, 2), (1, 3))),
     "os.symlink": (False, ((1, 2),)),
 }
+_LOOKS = ("os.listdir", "os.scandir", "os.chdir")
 #: These would measure the judge, and say nothing of the code under test.
 _MEASURES: list[tuple[Any, tuple[str, ...]]] = [
     (tracemalloc, ("start", "get_traced_memory", "take_snapshot")),
@@ -46,6 +49,8 @@ def install_guards(tests: TestCode, ledger: Ledger, files: FileGuard, may_unpick
         path = getattr(code, "co_filename", "")
         if (is_inside(path, REPO) and path not in tests.files) or is_inside(path, SCRATCH):
             raise ledger.cannot_cross(f"it runs {path} without importing it, which would run it in the judge")
+        if isinstance(code, types.CodeType):
+            check_generated(tests, ledger, code)
 
     def loads_library(path: Any) -> None:
         if isinstance(path, str | bytes) and "/" in os.fsdecode(path):
@@ -60,12 +65,13 @@ def install_guards(tests: TestCode, ledger: Ledger, files: FileGuard, may_unpick
     def opens(path: Any, _mode: Any, flags: int) -> None:
         if path in (PEER_DESCRIPTOR, EVENT_DESCRIPTOR):
             raise ledger.cannot_cross("it opens one of the judge's own descriptors")
-        files.check(path, follows=not flags & os.O_NOFOLLOW)
+        files.check(path, "write" if flags & (os.O_WRONLY | os.O_RDWR) else "read", follows=not flags & os.O_NOFOLLOW)
 
     def uses_path(event: str, *arguments: Any) -> None:
         follows, places = _USES_PATH[event]
         for path, folder in places:
-            files.check(arguments[path], follows=follows, dir_fd=None if folder is None else arguments[folder])
+            use = "look at" if event in _LOOKS else "write"
+            files.check(arguments[path], use, follows=follows, dir_fd=None if folder is None else arguments[folder])
 
     handlers: dict[str, Callable[..., None]] = {
         **dict.fromkeys(_STARTS_PROCESS, starts_process),

@@ -10,7 +10,6 @@ from ..wire.peer import Notice, Peer
 from .ambient import Ambient
 from .callbacks import Callbacks
 from .grants import Grants
-from .hearsay import Hearsay
 from .ledger import Ledger
 from .proxies import Proxies
 from .test_code import TestCode
@@ -23,7 +22,6 @@ class TooChatty(BaseException):
 class Judge:
     def __init__(self, lanes: Lanes, tests: TestCode, ledger: Ledger) -> None:
         self.tests, self.ledger = tests, ledger
-        self.hearsay = Hearsay()
         #: How many more messages the running test may send.
         self.allowance = sys.maxsize
         #: Where in the repo the latest exception was raised, by the subject's word. It only ever explains a failure.
@@ -46,11 +44,14 @@ class Judge:
             self.ledger.cannot_cross("it makes too many calls across the bridge")
             raise TooChatty
 
+    def catch_up(self) -> None:
+        """Exchange what is waiting to be said: the work of the subject's own threads, or a teardown's changes."""
+        if self.peer.links.by_number:
+            self.ask("idle")
+
     def end_test(self) -> None:
         """Take back all that the test lent."""
         self.grants.revoke()
-        self.peer.links.drop_all()
-        self.hearsay.forget()
         self.allowance, self.last_raised = sys.maxsize, ""
 
     def write_handle(self, value: Any, writer: Writer) -> Node:
@@ -73,9 +74,6 @@ class Judge:
             self.ambient.heed(notice)
         except Malformed as cause:
             raise self.unreadable(cause) from None
-
-    def overhear(self, frame: bytes, incoming: bool) -> None:
-        self.hearsay.add(frame, incoming, lasting=not self.ledger.test)
 
     def raised(self, error: BaseException, origin: str) -> None:
         if origin:

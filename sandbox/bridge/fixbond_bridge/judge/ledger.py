@@ -5,6 +5,7 @@ was written down.
 """
 
 import contextlib
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
@@ -25,11 +26,9 @@ class Notes:
     doubted: bool = False
     uncrossable: str = ""
     remarks: list[str] = field(default_factory=list)
-    #: Run only if the test fails. Each flags a decision that the subject's own word would have changed.
-    second_opinions: list[Callable[[], None]] = field(default_factory=list)
 
     def fields(self) -> dict[str, object]:
-        return {name: value for name, value in vars(self).items() if value and name != "second_opinions"}
+        return {name: value for name, value in vars(self).items() if value}
 
 
 class Ledger:
@@ -41,6 +40,9 @@ class Ledger:
         self._needs: Delegations = delegations or {}
         self._own, self._shared = Notes(), Notes()
         self._paused = False
+        self._counts: Counter[tuple[str, str]] = Counter()
+        #: Each checks a decision that the judge made alone against the subject's word. They wait for the test's end.
+        self.second_opinions: list[Callable[[], None]] = []
 
     @property
     def notes(self) -> Notes:
@@ -83,6 +85,18 @@ class Ledger:
     def is_new(self, kind: str) -> bool:
         """Tell whether something happens in this test that did not happen with the reference."""
         return not self._paused and not self.permits(f"{self.test}\n\n{kind}")
+
+    def is_new_to_run(self, kind: str) -> bool:
+        """Likewise, for what libraries cache, so that any test may be the first to do it."""
+        return not self._paused and not self.permits(f"\n\n{kind}")
+
+    def is_one_more(self, kind: str) -> bool:
+        """Count something, and tell whether it has now happened more often in this test than with the reference."""
+        self._counts[self.test, kind] += 1
+        count, need = self._counts[self.test, kind], f"{self.test}\n\n{kind}"
+        if self.recording:
+            self._needs[need] = {"times": [str(count)]}
+        return not self._paused and count > max(map(int, self.facts(need).get("times", ())), default=0)
 
     def flag(self, remark: str, *, declined: bool = False, doubted: bool = False) -> None:
         notes = self.notes

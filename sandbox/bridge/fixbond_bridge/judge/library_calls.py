@@ -1,6 +1,7 @@
-"""Standard functions that look inside their first argument. Given a proxy, they run in the subject."""
+"""Standard functions that need the subject. Those that look inside a proxy run there."""
 
 import importlib
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -18,6 +19,15 @@ _LOOKING_INSIDE = {
 
 
 def forward_library_calls(judge: Judge) -> None:
+    plain_sleep = time.sleep
+
+    def sleep(seconds: float) -> None:
+        plain_sleep(seconds)
+        # A test sleeps to let the code under test get on.
+        if judge.tests.running() is not None:
+            judge.catch_up()
+
+    stand_in(time, "sleep", sleep)
     for module_name, names in _LOOKING_INSIDE.items():
         module = importlib.import_module(module_name)
         for name in names:

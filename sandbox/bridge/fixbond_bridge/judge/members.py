@@ -115,7 +115,11 @@ class Members:
             if not forward(proxy, kind, error, None) or kind is None:
                 return False
             if ledger.is_new(f"swallow {kind.__name__}"):
-                ledger.flag(f"the candidate would swallow {kind.__name__}, which the reference does not", declined=True)
+                ledger.flag(
+                    f"the candidate would swallow {kind.__name__}, which the reference does not",
+                    declined=True,
+                    doubted=True,
+                )
                 return False
             return True
 
@@ -128,7 +132,7 @@ class Members:
         def bind(proxy: Any, holder: Any, *rest: Any) -> Any:
             owner = holder if name == "__set_name__" else rest[0] if holder is None else type(holder)
             if not (remote.holds(owner) or ledger.permits(f"\n\ndescriptor in {owner.__name__}")):
-                ledger.flag(f"the candidate's descriptor would be given {owner.__name__}", declined=True)
+                ledger.flag(f"the candidate's descriptor would be given {owner.__name__}", declined=True, doubted=True)
                 return proxy if name == "__get__" else None
             if original.disguise is types.FunctionType:
                 return proxy if holder is None else types.MethodType(proxy, holder)
@@ -152,7 +156,8 @@ class Members:
         def get(proxy: Any, name: str) -> Any:
             if name in _LOCAL or name in specials.OPERATORS:
                 return object.__getattribute__(proxy, name)
-            if name in PREDICATES:
+            # A mock's assertions are comparisons too, if the subject can put an object of its own in the mock's place.
+            if name in PREDICATES or name.startswith("assert_"):
                 return predicate(proxy, name)
             if name == "__signature__":
                 return rebuild_signature(ask("signature", proxy))

@@ -1,16 +1,20 @@
 """Tells the judge where each test starts and ends, and adds the ledger's notes to the test's event."""
 
+import contextlib
 import sys
 import types
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from typing import Any
 
 import pytest
 from _pytest import tmpdir
 
 from ..runner.reporter import Reporter
+from ..wire.errors import CannotCross
 from .changes import Changes
 from .judge import Judge
+
+_MAX_WRAPPERS = 20
 
 
 class BridgedReporter(Reporter):
@@ -26,16 +30,52 @@ class BridgedReporter(Reporter):
     def describe(self, item: pytest.Item) -> dict[str, Any]:
         return {"changed": True} if self._changes.is_changed(item) else {}
 
+    def may_skip_subtest(self) -> bool:
+        return not self._ledger.is_one_more("skip a subtest")
+
     def conclude(self, failed: bool) -> dict[str, Any]:
-        if failed:
-            for second_opinion in self._ledger.notes.second_opinions:
-                second_opinion()
+        self._settle()
         fields = self._ledger.take_notes().fields()
         if failed and (self._raised or self._judge.last_raised):
             fields["raisedAt"] = self._raised or self._judge.last_raised
         self._ledger.test = self._raised = ""
         self._judge.end_test()
         return fields
+
+    def _settle(self) -> None:
+        self._judge.allowance = sys.maxsize
+        with contextlib.suppress(CannotCross):
+            self._judge.catch_up()
+        waiting = self._ledger.second_opinions
+        while waiting:
+            waiting.pop()()
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_pycollect_makeitem(self, collector: Any, name: str, obj: Any) -> Any:
+        if not self._is_wrapped(obj):
+            return None
+        # pytest would take the subject's word for what a proxy is, and where it is defined.
+        wanted = collector.funcnamefilter(name) and not isinstance(obj, type)
+        return [pytest.Function.from_parent(collector, name=name, callobj=self._refusal())] if wanted else []
+
+    @pytest.hookimpl(specname="pytest_itemcollected")
+    def pytest_refuse_wrapped_method(self, item: Any) -> None:
+        if isinstance(item, pytest.Function) and self._is_wrapped(item.obj):
+            item.obj = self._refusal()
+
+    def _is_wrapped(self, function: Any) -> bool:
+        for _ in range(_MAX_WRAPPERS):
+            function = function.__func__ if type(function) is types.MethodType else function
+            if self._judge.proxies.holds(function):
+                return True
+            function = vars(function).get("__wrapped__") if type(function) is types.FunctionType else None
+        return False
+
+    def _refusal(self) -> Callable[..., None]:
+        def refuse(*_args: Any, **_fixtures: Any) -> None:
+            raise self._ledger.cannot_cross("the repo's own code wraps it, and would decide whether it runs")
+
+        return refuse
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
@@ -52,21 +92,14 @@ class BridgedReporter(Reporter):
         yield
         self._ledger.test = test
 
-    @pytest.hookimpl(tryfirst=True, specname="pytest_runtest_call")
-    def pytest_refuse_wrapped_test(self, item: pytest.Item) -> None:
-        function = getattr(item, "obj", None)
-        while function is not None:
-            function = function.__func__ if type(function) is types.MethodType else function
-            if self._judge.proxies.holds(function):
-                raise self._ledger.cannot_cross("the repo's own code wraps it, and would decide whether it runs")
-            function = getattr(function, "__dict__", {}).get("__wrapped__")
-
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[Any]:
         if self._allowance is not None and not self._changes.is_changed(item):
             self._judge.allowance = self._allowance
         yield
-        self._judge.allowance = sys.maxsize
+        # Before the teardown, which may reset what the test compared.
+        self._raised = self._judge.last_raised
+        self._settle()
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_assertrepr_compare(self) -> Generator[Any]:

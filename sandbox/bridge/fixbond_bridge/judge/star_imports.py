@@ -25,5 +25,12 @@ def names_for_star(judge: Judge, module: Any, caller: types.FrameType) -> types.
         if existing is value or judge.ledger.permits(f"\n\nimport * hides {name}"):
             vars(chosen)[name] = value
             accepted.append(name)
+        elif name in _names_in(caller.f_code):
+            judge.ledger.flag(f"`import *` would hide {name}, which the tests use", declined=True, doubted=True)
     vars(chosen)["__all__"] = accepted
     return chosen
+
+
+def _names_in(code: types.CodeType) -> set[str]:
+    inner = (_names_in(constant) for constant in code.co_consts if isinstance(constant, types.CodeType))
+    return set(code.co_names).union(*inner)

@@ -34,6 +34,10 @@ class Reporter:
         """Return more fields for a collected test's event."""
         return {}
 
+    def may_skip_subtest(self) -> bool:
+        """Tell whether the running test can still pass after skipping one more subtest."""
+        return True
+
     def conclude(self, failed: bool) -> dict[str, Any]:
         """Return more fields for the event of a test that has just ended, or of a file that failed to load."""
         return {}
@@ -49,7 +53,13 @@ class Reporter:
             if (self._only is None or test in self._only or test.partition("::")[0] in self._only)
             and not any(is_named(test, name) for name in used)
         ]
-        emit("collected", tests=[{"id": item.nodeid, **self.describe(item)} for item in items], exclusions=used)
+        # A parameter's id can come from the code under test, as a function's name does.
+        unasked = {test.partition("[")[0] for test in unique if self._only is not None and test not in self._only}
+        renamed = [
+            test for test in sorted(self._only or ()) if test not in unique and test.partition("[")[0] in unasked
+        ]
+        tests = [{"id": item.nodeid, **self.describe(item)} for item in items]
+        emit("collected", tests=tests, exclusions=used, renamed=renamed)
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if not report.passed:
@@ -71,7 +81,7 @@ class Reporter:
         if report.passed and not hasattr(report, "wasxfail"):
             if report.when == "call" and not is_subtest:
                 self._outcomes.add("passed")
-        elif not (report.skipped and is_subtest):
+        elif not (report.skipped and is_subtest and self.may_skip_subtest()):
             self._outcomes.add("skipped" if report.skipped or report.passed else "failed")
             self._message = self._message or _explain(report)
         # pytest would keep all that the code under test printed until the end of the run.

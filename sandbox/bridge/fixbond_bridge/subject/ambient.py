@@ -20,6 +20,7 @@ from .frozen_time import FrozenTime
 
 _MAX_OUTPUT_PER_MESSAGE = 2**20
 _ABSENT = object()
+_RECORD_FIELDS = frozenset(vars(logging.makeLogRecord({}))) | {"message", "asctime"}
 
 
 class _Output(io.RawIOBase):
@@ -50,7 +51,9 @@ class _LogForwarder(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         try:
-            self._notices.append(("log", record.name, record.levelno, record.getMessage()))
+            trace = logging.Formatter().formatException(record.exc_info) if record.exc_info else None
+            extras = tuple(item for item in vars(record).items() if item[0] not in _RECORD_FIELDS)
+            self._notices.append(("log", record.name, record.levelno, record.getMessage(), trace, extras))
         except Exception:
             self.handleError(record)
 

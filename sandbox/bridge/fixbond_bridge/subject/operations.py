@@ -42,6 +42,9 @@ class Operations:
     def __init__(self, exports: Exports) -> None:
         self._exports = exports
 
+    def idle(self) -> None:
+        """Do nothing. The message and its answer still carry their trailers."""
+
     def find_module(self, name: str, search_path: tuple[str, ...]) -> bool | None:
         """Return whether the module is a package, or None if there is none."""
         sys.path[:0] = [entry for entry in search_path if entry not in sys.path]

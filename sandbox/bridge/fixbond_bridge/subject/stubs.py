@@ -5,13 +5,14 @@ import operator
 import pickle
 from typing import Any
 
-from ..wire.calls import flatten, rebuild_exception, rebuild_signature
+from ..wire.calls import flatten, rebuild_exception
 from ..wire.codec import Node, Reader
 from ..wire.containers import container_beneath
 from ..wire.draining import Drains
 from ..wire.peer import Peer
 from ..wire.values import value_beneath
 from .stub_classes import STUB_MODULE, build_stub_class
+from .stub_functions import build_stub_function
 
 _WRAPPERS: dict[str, Any] = {"property": property, "classmethod": classmethod, "staticmethod": staticmethod}
 
@@ -75,15 +76,13 @@ class Stubs:
     def _make_exception(self, _number: int, cls: type[BaseException], args: Any, attributes: Any) -> BaseException:
         return rebuild_exception(cls, args, attributes)
 
-    def _make_function(self, _number: int, name: str, doc: str | None, parameters: Any) -> Any:
-        ask = self._peer.ask
+    def _make_function(self, _number: int, name: str, doc: str | None, parameters: Any, is_wrapper: bool) -> Any:
+        def call(stub: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+            return self._peer.ask("call", stub, *flatten(args, kwargs))
 
-        def stub(*args: Any, **kwargs: Any) -> Any:
-            return ask("call", stub, *flatten(args, kwargs))
-
+        stub = build_stub_function(call, parameters, is_wrapper=is_wrapper)
         stub.__name__ = stub.__qualname__ = name
-        stub.__module__, stub.__doc__, stub.__annotations__ = STUB_MODULE, doc, {}
-        vars(stub)["__signature__"] = rebuild_signature(parameters)
+        stub.__module__, stub.__doc__ = STUB_MODULE, doc
         return stub
 
     def _make_object(self, number: int, class_number: int, *parts: Any) -> Any:

@@ -44,9 +44,6 @@ class Subject:
         else:
             getattr(self._ambient, name)(*arguments)
 
-    def overhear(self, frame: bytes, incoming: bool) -> None:
-        """Only the judge keeps track of what was said."""
-
     def raised(self, error: BaseException, origin: str) -> None:
         """The judge never says where its exceptions come from."""
 

@@ -6,6 +6,9 @@ from typing import Any
 
 Parameters = tuple[tuple[Any, ...], ...]
 
+#: Stands in a signature for a default value that the judge keeps to itself.
+HIDDEN_DEFAULT = object()
+
 # The flag of a class that a `class` statement made.
 _HEAP_TYPE = 1 << 9
 
@@ -52,7 +55,12 @@ def describe_signature(function: Any, *, reveal_defaults: bool) -> Parameters | 
     except (TypeError, ValueError):
         return None
     return tuple(
-        (p.name, int(p.kind)) if p.default is p.empty else (p.name, int(p.kind), p.default if reveal_defaults else ...)
+        (
+            p.name,
+            int(p.kind),
+            p.default is not p.empty,
+            *([p.default] if reveal_defaults and p.default is not p.empty else []),
+        )
         for p in parameters
     )
 
@@ -61,4 +69,9 @@ def rebuild_signature(parameters: Parameters | None) -> inspect.Signature | None
     if parameters is None:
         return None
     empty = inspect.Parameter.empty
-    return inspect.Signature([inspect.Parameter(p[0], p[1], default=p[2] if p[2:] else empty) for p in parameters])
+    return inspect.Signature(
+        [
+            inspect.Parameter(name, kind, default=(*shown, HIDDEN_DEFAULT)[0] if has_default else empty)
+            for name, kind, has_default, *shown in parameters
+        ]
+    )

@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 from .containers import CONTAINER_BY_TAG, CONTAINER_BY_TYPE, Container
 from .errors import CannotCross, Malformed
-from .links import MAX_LINKED_ITEMS, MAX_NEW_LINKS_PER_MESSAGE, Copy, Links
+from .links import Copy, Links
 from .values import VALUE_BY_TAG, VALUE_BY_TYPE
 
 MAX_DEPTH = 150
@@ -33,7 +33,7 @@ class Writer:
         self.copies: list[Copy] = []
         self._handles, self._links = handles, links
         self._known: dict[int, Node] = {id(copy.container): ["given", at] for at, copy in enumerate(given)}
-        self._new_links = self._depth = 0
+        self._depth = 0
 
     def write(self, value: Any) -> Node:
         kind = type(value)
@@ -56,21 +56,20 @@ class Writer:
         return nodes
 
     def write_content(self, copy: Copy) -> list[Node]:
-        copy.snapshot = copy.kind.parts(copy.container)
-        return self.write_all(copy.snapshot)
+        """Return a container's version, then its parts."""
+        version, parts = self._links.read_out(copy)
+        return [version, *self.write_all(parts)]
 
     def _write_container(self, kind: Container, container: Any) -> Node:
         copy = self._links.by_identity.get(id(container))
-        changed = copy is None or copy.changed()
         if copy is None:
-            copy = Copy(kind, container, [])
-            if self._new_links < MAX_NEW_LINKS_PER_MESSAGE and len(container) <= MAX_LINKED_ITEMS:
-                self._new_links += 1
+            copy = Copy(kind, container)
+            if self._links.has_room_for(container):
                 self._links.add(copy)
         self._known[id(container)] = ["again", len(self.copies)]
         self.copies.append(copy)
         # The content goes even when it is unchanged, because the other side may just have dropped the link.
-        return [kind.tag, copy.number, changed, *self.write_content(copy)]
+        return [kind.tag, copy.number, *self.write_content(copy)]
 
 
 class Reader:
@@ -105,16 +104,21 @@ class Reader:
         self._depth -= 1
         return values
 
+    def read_content(self, copy: Copy | None, nodes: list[Node]) -> None:
+        parts = self.read_all(nodes[1:])
+        if type(nodes[0]) is not int:
+            raise Malformed("a container has no version")
+        if copy is not None:
+            self._links.write_in(copy, nodes[0], parts)
+
     def _read_container(self, kind: Container, node: list[Node]) -> Any:
-        number, changed = node[1:3]
+        number = node[1]
         linked = self._links.by_number.get(number)
-        copy = linked or Copy(kind, kind.kind(), [], number)
+        copy = linked or Copy(kind, kind.kind(), number)
         if type(number) is not int or copy.kind is not kind:
             raise Malformed("a container does not fit its link")
         self.copies.append(copy)
-        parts = self.read_all(node[3:])
-        if changed or linked is None:
-            copy.fill(parts)
+        self.read_content(copy, node[2:])
         if number and linked is None:
             self._links.add(copy)
         return copy.container

@@ -2,6 +2,7 @@
 
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable
+from itertools import chain
 from operator import is_
 from typing import Any, NamedTuple
 
@@ -28,12 +29,15 @@ class Container(NamedTuple):
 
 def _mapping(tag: str, kind: type, storage: Any) -> Container:
     def fill(target: Any, parts: list[Any]) -> None:
-        half = len(parts) // 2
         storage.clear(target)
-        for key, value in zip(parts[:half], parts[half:], strict=True):
+        for key, value in zip(parts[::2], parts[1::2], strict=True):
             storage.__setitem__(target, key, value)
 
-    return Container(tag, kind, lambda source: [*storage.keys(source), *storage.values(source)], fill)
+    def parts(source: Any) -> list[Any]:
+        # In one pass, which another thread cannot come between.
+        return [*chain.from_iterable(list(storage.items(source)))]
+
+    return Container(tag, kind, parts, fill)
 
 
 def _fill_set(target: Any, parts: list[Any]) -> None:

@@ -18,7 +18,8 @@ from typing import NoReturn, Protocol
 from .errors import CannotCross
 
 MAX_FRAME_BYTES = 64 * 2**20
-MAX_GUEST_LANES = 128
+MAX_GUEST_LANES = 200
+TOO_MANY_THREADS = f"it used over {MAX_GUEST_LANES} threads at once"
 
 _HEADER = struct.Struct("!II")
 _CHUNK = 2**16
@@ -142,7 +143,7 @@ class Lanes:
             inbox = self.inboxes.get(number)
             if inbox is None:
                 if len(self.inboxes) > MAX_GUEST_LANES:
-                    self.lost(f"it used over {MAX_GUEST_LANES} threads at once")
+                    self.lost(TOO_MANY_THREADS)
                 inbox = self.inboxes[number] = SimpleQueue()
                 _Thread(target=self._host, args=(serve, number, inbox), daemon=True).start()
             inbox.put(frame)

@@ -1,19 +1,19 @@
-"""Keeps the two copies of a small container in step, for as long as both sides hold it.
+"""Keeps the two copies of a container in step, for as long as both sides hold it.
 
 Every message carries the changes to linked containers, so a test may keep a dict that it gave away, or append to a
-list that it was given. Looking for changes costs time on each message, so links are few and small.
+list that it was given. Looking for changes costs time on each message, so the links' number and size are limited.
 """
 
 import itertools
+import threading
 from collections.abc import Iterator
 from sys import getrefcount
 from typing import Any
 
 from .containers import Container
 
-MAX_LINKS = 64
-MAX_LINKED_ITEMS = 1024
-MAX_NEW_LINKS_PER_MESSAGE = 16
+MAX_LINKS = 1024
+MAX_LINKED_ITEMS = 4096
 
 # The link's own reference, and getrefcount's argument.
 _UNHELD = 2
@@ -22,22 +22,17 @@ _UNHELD = 2
 class Copy:
     """A container, and what it held when the other side last heard of it."""
 
-    __slots__ = ("container", "filling", "kind", "number", "snapshot")
+    __slots__ = ("container", "filling", "kind", "number", "snapshot", "version")
 
-    def __init__(self, kind: Container, container: Any, snapshot: list[Any], number: int = 0) -> None:
-        self.kind, self.container, self.snapshot, self.number = kind, container, snapshot, number
-        self.filling = False
+    def __init__(self, kind: Container, container: Any, number: int = 0) -> None:
+        self.kind, self.container, self.number = kind, container, number
+        self.snapshot: list[Any] = []
+        #: Counts changes on both sides. Threads' messages can overtake each other, and the older content must lose.
+        self.version = 0
+        self.filling = 0
 
     def changed(self) -> bool:
         return not self.filling and self.kind.changed(self.container, self.snapshot)
-
-    def fill(self, parts: list[Any]) -> None:
-        # Hashing a key can send a message, which must not report the half-filled container as a change.
-        self.filling = True
-        try:
-            self.kind.fill(self.container, parts)
-        finally:
-            self.snapshot, self.filling = self.kind.parts(self.container), False
 
 
 class Links:
@@ -46,17 +41,46 @@ class Links:
         self.by_identity: dict[int, Copy] = {}
         self._numbers = itertools.count(2 + parity, 2)
         self._dropped: list[int] = []
+        self._lock = threading.RLock()
+
+    def has_room_for(self, container: Any) -> bool:
+        return len(self.by_number) < MAX_LINKS and len(container) <= MAX_LINKED_ITEMS
 
     def add(self, copy: Copy) -> None:
         copy.number = copy.number or next(self._numbers)
         self.by_number[copy.number] = self.by_identity[id(copy.container)] = copy
-        if len(self.by_number) > MAX_LINKS:
-            self._drop(next(iter(self.by_number)))
 
     def forget(self, number: int) -> None:
         copy = self.by_number.pop(number, None)
         if copy is not None:
             self.by_identity.pop(id(copy.container), None)
+
+    def read_out(self, copy: Copy) -> tuple[int, list[Any]]:
+        """Return a container's version and content, to be sent."""
+        with self._lock:
+            if copy.version == 0 or copy.changed():
+                copy.snapshot = copy.kind.parts(copy.container)
+                copy.version += 1
+            return copy.version, copy.snapshot
+
+    def write_in(self, copy: Copy, version: int, parts: list[Any]) -> None:
+        """Take the content that the other side sent, unless it is no news."""
+        with self._lock:
+            if version <= copy.version:
+                return
+            copy.version, copy.snapshot = version, parts
+            copy.filling += 1
+        # Hashing a key can send a message, so this is done outside the lock. A newer version may arrive meanwhile.
+        try:
+            filled = None
+            while filled is not copy.snapshot:
+                filled = copy.snapshot
+                copy.kind.fill(copy.container, filled)
+        finally:
+            with self._lock:
+                copy.filling -= 1
+                if not copy.filling:
+                    copy.snapshot = copy.kind.parts(copy.container)
 
     def changes(self) -> Iterator[Copy]:
         """Yield each changed copy, and drop the links that have stopped being useful."""
@@ -64,16 +88,9 @@ class Links:
             if copy.changed():
                 yield copy
             if getrefcount(copy.container) <= _UNHELD or len(copy.container) > MAX_LINKED_ITEMS:
-                self._drop(copy.number)
-
-    def drop_all(self) -> None:
-        for number in list(self.by_number):
-            self._drop(number)
+                self.forget(copy.number)
+                self._dropped.append(copy.number)
 
     def take_dropped(self) -> list[int]:
         dropped, self._dropped = self._dropped, []
         return dropped
-
-    def _drop(self, number: int) -> None:
-        self.forget(number)
-        self._dropped.append(number)

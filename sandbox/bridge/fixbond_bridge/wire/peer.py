@@ -6,6 +6,7 @@ raised. The trailer holds changes to containers, dropped links, and notices, whi
 
 import itertools
 import json
+import threading
 from collections.abc import Sequence
 from typing import Any, Protocol
 
@@ -29,8 +30,6 @@ class Side(Handles, Protocol):
 
     def heed(self, notice: Notice) -> None: ...
 
-    def overhear(self, frame: bytes, incoming: bool) -> None: ...
-
     def raised(self, error: BaseException, origin: str) -> None:
         """Learn where on the other side an exception came from."""
 
@@ -46,6 +45,7 @@ class Peer:
         self.links = Links(parity)
         self._lanes, self._side = lanes, side
         self._serials = itertools.count()
+        self._reading = threading.local()
         lanes.listen(self.serve)
 
     def ask(self, operation: str, *arguments: Any) -> Any:
@@ -59,9 +59,7 @@ class Peer:
             # Any other serial answers a request that an exception made this thread abandon.
             elif message[1] == serial:
                 break
-        values, notices, _ = self._read(message, writer.copies)
-        for notice in notices:
-            self._side.heed(notice)
+        values, _ = self._read(message, writer.copies)
         kind, value = message[0], values[0] if len(values) == 1 else None
         if kind == RETURN:
             return value
@@ -83,9 +81,7 @@ class Peer:
         serial = message[1]
         given: list[Copy] = []
         try:
-            arguments, notices, given = self._read(message, ())
-            for notice in notices:
-                self._side.heed(notice)
+            arguments, given = self._read(message, ())
             result = self._side.perform(message[2], arguments)
             # A copy would lose its identity, which `f(x) is x` observes.
             same = [at for at, argument in enumerate(arguments) if argument is result]
@@ -101,12 +97,9 @@ class Peer:
         self._send(lane, [*head, [writer.write(value)], self._trailer(writer, given)])
 
     def _send(self, lane: Lane, message: list[Any]) -> None:
-        frame = _dump(message).encode("utf-8", "surrogatepass")
-        self._side.overhear(frame, incoming=False)
-        lane.send(frame)
+        lane.send(_dump(message).encode("utf-8", "surrogatepass"))
 
     def _parse(self, frame: bytes) -> list[Any]:
-        self._side.overhear(frame, incoming=True)
         try:
             message = _load(frame.decode("utf-8", "surrogatepass"))
         except (ValueError, RecursionError):
@@ -122,19 +115,34 @@ class Peer:
         dropped = self.links.take_dropped()
         return [notices, changes, dropped] if notices or changes or dropped else []
 
-    def _read(self, message: list[Any], given: Sequence[Copy]) -> tuple[list[Any], list[Notice], list[Copy]]:
+    def _read(self, message: list[Any], given: Sequence[Copy]) -> tuple[list[Any], list[Copy]]:
+        """Decode a message and heed its trailer.
+
+        Decoding can ask the other side things, and the answers then overtake the rest of this message. What they
+        release may still be named in it, so their notices and dropped links wait until it has been read.
+        """
         reader = Reader(self._side, self.links, given)
+        outer: tuple[list[Notice], list[int]] | None = getattr(self._reading, "held_back", None)
+        own: tuple[list[Notice], list[int]] = ([], [])
+        self._reading.held_back = own
         try:
             values = reader.read_all(message[3])
-            notices, changes, dropped = message[4] or ((), (), ())
-            notices = reader.read_all(notices)
-            for where, number, nodes in changes:
-                parts = reader.read_all(nodes)
-                copy = given[number] if where == "given" else self.links.by_number.get(number)
-                if copy is not None:
-                    copy.fill(parts)
-            for number in dropped:
-                self.links.forget(number)
+            nodes, changes, dropped = message[4] or ((), (), ())
+            notices = reader.read_all(nodes)
+            for where, number, content in changes:
+                reader.read_content(given[number] if where == "given" else self.links.by_number.get(number), content)
+            notices += own[0]
+            dropped = [*map(int.__index__, dropped), *own[1]]
         except Exception as cause:
             raise self._side.unreadable(cause) from None
-        return values, notices, reader.copies
+        finally:
+            self._reading.held_back = outer
+        if outer is not None:
+            outer[0].extend(notices)
+            outer[1].extend(dropped)
+            return values, reader.copies
+        for number in dropped:
+            self.links.forget(number)
+        for notice in notices:
+            self._side.heed(notice)
+        return values, reader.copies

@@ -1,0 +1,58 @@
+"""Watches what tests do with the judge's own files, which the subject cannot see but might name."""
+
+import errno
+import os
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from ..places import REPO, is_inside
+from .ledger import Ledger
+from .test_code import TestCode
+
+_PRIVATE = (REPO, "/proc", "/dev/fd", "/run")
+# These read source to import it or to show it.
+_READS_SOURCE = ("importlib", "_frozen_importlib", "linecache", "tokenize", "inspect", "_pytest", "pluggy", "doctest")
+_PASSES_ON = ("fixbond_bridge", "pathlib", "genericpath", "posixpath", "os")
+_lstat = os.lstat
+
+
+def _for_the_runner() -> bool:
+    frame = sys._getframe(1)
+    while frame.f_back is not None and str(frame.f_globals.get("__name__")).partition(".")[0] in _PASSES_ON:
+        frame = frame.f_back
+    return str(frame.f_globals.get("__name__")).partition(".")[0] in _READS_SOURCE
+
+
+class OwnFiles:
+    def __init__(
+        self, tests: TestCode, ledger: Ledger, orders: dict[str, Any], exists_in_subject: Callable[[str], bool]
+    ) -> None:
+        self._tests, self._ledger, self._exists_in_subject = tests, ledger, exists_in_subject
+        self._patched = frozenset(f"{REPO}/{path}" for path in orders["patchedFiles"])
+        self._proven: bool = orders["proven"]
+
+    def check(self, path: str, use: str) -> None:
+        """Look at a normalised path outside the shared folder, before a test reads, writes or looks at it."""
+        if not any(is_inside(path, folder) for folder in _PRIVATE) or self._tests.running() is None:
+            return
+        if use != "write" and _for_the_runner():
+            return
+        name = path.removeprefix(f"{REPO}/")
+        if path in self._patched:
+            raise self._ledger.cannot_cross(f"it looks at {name}, which the patch changes only for the subject")
+        try:
+            _lstat(path)
+        except OSError:
+            if use != "write":
+                if is_inside(path, REPO) and self._exists_in_subject(path):
+                    raise self._ledger.cannot_cross(f"it looks at {name}, which only the subject has") from None
+                return
+        # A path can come from the subject in any spelling, so only what the reference's run did is known to be safe.
+        if self._ledger.is_one_more(f"{use} {name}"):
+            remark = f"the test would {use} {name}, as it did not with the reference"
+            # With no reference nothing can pass, and the base may have failed before it got as far as this read.
+            refused = self._proven or use == "write"
+            self._ledger.flag(remark, declined=refused, doubted=True)
+            if refused:
+                raise PermissionError(errno.EACCES, "the code under test may not choose this file", path)
