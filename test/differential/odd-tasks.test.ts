@@ -55,6 +55,7 @@ test.each<[string, () => void, string]>([
     () => replace("reference.patch", (path) => fs.mkdirSync(path)),
     "FILE_UNREADABLE",
   ],
+  ["a named pipe in the place of bug.md", () => replace("bug.md", pipe), "FILE_UNREADABLE"],
   ["a named pipe in a tree", () => pipe(at("repo/pipe")), "FILE_UNREADABLE"],
   ["a name that is not UTF-8", () => fs.writeFileSync(notUtf8(), ""), "FILE_UNREADABLE"],
   ["a link whose target is not UTF-8", () => fs.symlinkSync(notUtf8(), at("repo/odd")), "TASK_MISMATCH"],

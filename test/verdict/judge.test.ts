@@ -94,6 +94,19 @@ describe("a patch that never returns", () => {
 });
 
 describe("what is not the patch's fault", () => {
+  it("holds a patch that runs out of time calling back across the bridge", async () => {
+    const task = taskOf({
+      repo: { "lib.py": "def last(numbers): return 0\n" },
+      fixed: { "lib.py": "def last(numbers): return numbers[len(numbers) - 1]\n" },
+      hidden: { "test_last.py": readFileSync(fixture("long_sequence.py")) },
+    });
+    const host = await openHost();
+    const seal = { ...(await sealOf(task, host)), limits: { seconds: 12, memoryMb: 1024 } };
+    const slow = withFiles(task.repo, { "lib.py": "def last(numbers): return max(numbers)\n" });
+    const { judgement } = await judgeCandidate(task, seal, candidateOf(task, makePatch(task.repo, slow)), host);
+    expect([judgement.evidence.runs[0]?.ending, judgement.decision.verdict]).toEqual(["time_limit", "INCONCLUSIVE"]);
+  });
+
   it("holds a patch that is right only some of the time", async () => {
     const task = taskOf({
       repo: { "coin.py": "def toss(): return False\n" },

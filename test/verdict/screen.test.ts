@@ -1,6 +1,8 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { packageRoot } from "../../sandbox/package-root.js";
+import { FINDING_CODES } from "../../services/verdict/screening/findings.js";
 import { screenTask } from "../../services/verdict/screening/screen-task.js";
 import { jsonDigest, type Seal } from "../../services/verdict/screening/seal.js";
 import { sealOf } from "../../services/verdict/screening/seal-store.js";
@@ -225,6 +227,13 @@ describe("screening sorts the tests", () => {
     );
     expect([seal.admitted, names(seal.tests.hidden)]).toEqual([true, ["test_data"]]);
   });
+});
+
+it("documents every code", () => {
+  const page = readFileSync(join(packageRoot, "docs/verdicts.md"), "utf8");
+  expect([...page.matchAll(/^\| `([A-Z_]+)`.*\| (?:error|warning|note) /gm)].map(([, code]) => code)).toEqual(
+    FINDING_CODES,
+  );
 });
 
 describe("seals", () => {

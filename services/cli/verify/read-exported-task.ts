@@ -1,4 +1,4 @@
-import { lstat, readdir, readFile, readlink } from "node:fs/promises";
+import { lstat, readdir, readFile, readlink, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { ExportedTask } from "../../../verifier-js/index.js";
 import { Refusal } from "../../verdict/diagnostic.js";
@@ -11,7 +11,11 @@ import type { Entry } from "../../verdict/tree/tree.js";
 export async function readExportedTask(folder: string): Promise<ExportedTask> {
   try {
     const names = await readdir(folder);
-    const file = (name: string): Promise<Buffer> => readFile(join(folder, name));
+    const file = async (name: string): Promise<Buffer> => {
+      // Reading a named pipe would wait for ever.
+      if (!(await stat(join(folder, name))).isFile()) throw new Error(`${name} is not a file`);
+      return readFile(join(folder, name));
+    };
     const tree = async (name: string): Promise<Map<string, Entry>> =>
       new Map(names.includes(name) ? await entries(join(folder, name), "") : []);
     return {

@@ -26,6 +26,7 @@ const eventSchema = z.discriminatedUnion("event", [
   z.object({ event: z.literal("started"), id: z.string() }),
   z.object({ event: z.literal("flagged"), id: z.string(), declined: flag, doubted: flag, remark: z.string() }),
   z.object({ event: z.literal("ended"), ...conclusion }),
+  z.object({ event: z.literal("chatty") }),
   z.object({ event: z.literal("subject_lost"), cause: z.string() }),
   z.object({
     event: z.literal("finished"),

@@ -31,6 +31,7 @@ export class PytestTranscript {
   #running: string | undefined;
   #last: Event<"finished" | "subject_lost"> | undefined;
   #garbled = false;
+  #chatty = false;
   #droppedOptions: readonly string[] = [];
   #usedExclusions: readonly string[] = [];
 
@@ -55,6 +56,9 @@ export class PytestTranscript {
       case "unloaded":
         this.#unloaded.set(event.id, resultOf(event));
         break;
+      case "chatty":
+        this.#chatty = true;
+        break;
       case "started":
         this.#running = event.id;
         break;
@@ -75,6 +79,10 @@ export class PytestTranscript {
 
   result(run: RunResult): SessionResult {
     const { ending, message } = this.#ending(run);
+    if (ending === "time_limit" && this.#chatty) {
+      const remark = "the patch makes far more calls across the bridge than the reference, and each one costs time";
+      this.#take({ event: "flagged", id: "", declined: true, doubted: true, remark });
+    }
     const interrupted = this.#running;
     if (interrupted !== undefined) {
       const { declined, doubted, remarks } = this.#flags.get(interrupted) ?? UNFLAGGED;

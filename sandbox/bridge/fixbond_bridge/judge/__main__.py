@@ -65,7 +65,7 @@ def main() -> None:
 
     changes = Changes(sources, bundle.trees["repo"], bundle.trees["hidden"])
     reporter = BridgedReporter(orders, judge, changes)
-    run_session(orders, reporter, lambda: {"delegations": ledger.recorded()})
+    run_session(orders, reporter, lambda: {"delegations": judge.recorded()})
 
 
 main()

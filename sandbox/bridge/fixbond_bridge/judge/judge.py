@@ -3,6 +3,7 @@
 import sys
 from typing import Any
 
+from ..runner.events import emit
 from ..wire.codec import Node, Reader, Writer
 from ..wire.errors import CannotCross, Malformed
 from ..wire.lanes import Lanes
@@ -10,9 +11,12 @@ from ..wire.peer import Notice, Peer
 from .ambient import Ambient
 from .callbacks import Callbacks
 from .grants import Grants
-from .ledger import Ledger
+from .ledger import Delegations, Ledger
 from .proxies import Proxies
 from .test_code import TestCode
+
+_MESSAGES = "\n\nmessages"
+_SPARE_MESSAGES = 5000
 
 
 class TooChatty(BaseException):
@@ -26,6 +30,9 @@ class Judge:
         self.allowance = sys.maxsize
         #: Where in the repo the latest exception was raised, by the subject's word. It only ever explains a failure.
         self.last_raised = ""
+        self._messages = 0
+        # Past this, a time-out may be the bridge's doing: the same calls would cost next to nothing in one process.
+        self._too_many = -1 if ledger.recording else 2 * ledger.most(_MESSAGES) + _SPARE_MESSAGES
         self.peer = Peer(lanes, self, parity=0)
         self.proxies = Proxies(self.ask, tests, ledger)
         self.grants = Grants(tests, ledger, self.proxies.holds)
@@ -49,6 +56,12 @@ class Judge:
         if self.peer.links.by_number:
             self.ask("idle")
 
+    def recorded(self) -> Delegations:
+        """Return all that the reference needed, or nothing if this was a candidate's run."""
+        if self.ledger.recording:
+            self.ledger.record(_MESSAGES, "times", str(self._messages))
+        return self.ledger.recorded()
+
     def end_test(self) -> None:
         """Take back all that the test lent."""
         self.grants.revoke()
@@ -67,6 +80,9 @@ class Judge:
 
     def take_notices(self) -> list[Notice]:
         self.allowance -= 1
+        self._messages += 1
+        if self._messages == self._too_many:
+            emit("chatty")
         return [*self.ambient.take_notices(), *self.proxies.take_notices(), *self.grants.take_notices()]
 
     def heed(self, notice: Notice) -> None:

@@ -96,7 +96,11 @@ class Ledger:
         count, need = self._counts[self.test, kind], f"{self.test}\n\n{kind}"
         if self.recording:
             self._needs[need] = {"times": [str(count)]}
-        return not self._paused and count > max(map(int, self.facts(need).get("times", ())), default=0)
+        return not self._paused and count > self.most(need)
+
+    def most(self, need: str) -> int:
+        """Return how often something happened at most, in any one of the reference's runs."""
+        return max(map(int, self.facts(need).get("times", ())), default=0)
 
     def flag(self, remark: str, *, declined: bool = False, doubted: bool = False) -> None:
         notes = self.notes
