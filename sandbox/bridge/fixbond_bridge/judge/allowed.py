@@ -39,6 +39,7 @@ _PUBLIC = {
     ("_random", "Random"),
     ("random", "Random"),
     ("concurrent.futures._base", "Future"),
+    ("dataclasses", "Field"),
     ("datetime", "tzinfo"),
     ("enum", "Enum"),
     ("functools", "partial"),
@@ -115,7 +116,8 @@ class Allowed:
 
     def _is_library(self, cls: type, name: str) -> bool:
         if name.startswith("_"):
-            return name == "__dict__" and name_of(cls) in _NAMESPACES
+            is_field_kind = (*name_of(cls), name) == ("dataclasses", "Field", "_field_type")
+            return is_field_kind or (name == "__dict__" and name_of(cls) in _NAMESPACES)
         if any(issubclass(cls, kind) and name in names for kind, names in _NAMED.items()):
             return True
         if name_of(cls) in _STREAM_WRAPPERS:

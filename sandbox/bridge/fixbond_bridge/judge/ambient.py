@@ -21,7 +21,7 @@ from .test_code import TestCode
 
 #: Calls that set a process's state, so the subject makes them too.
 _REPEATED = {"random": ("seed", "setstate"), "time": ("tzset",), "locale": ("setlocale",), "gc": ("collect",)}
-_STEERING_VARIABLE = re.compile(r"PYTEST|PYTHON|LD_|(TMPDIR|TEMP|TMP|HOME|PATH)$")
+_STEERING_VARIABLE = re.compile(r"PYTEST_|PYTHONBREAKPOINT$")
 _SHAPES: dict[str, list[tuple[type, ...]]] = {
     "output": [(str,), (str,)],
     "log": [(str,), (int,), (str,), (str, type(None)), (tuple,)],

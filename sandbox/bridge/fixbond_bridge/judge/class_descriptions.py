@@ -16,7 +16,7 @@ def describe_class(grants: Grants, cls: type) -> tuple[Any, ...]:
     allowed = grants.allowed
     copied = value_beneath(cls)
     beneath = copied or container_beneath(cls)
-    exceptions = (base for base in cls.__mro__ if issubclass(base, BaseException) and grants.library_name(base))
+    exceptions = (base for base in cls.__mro__ if issubclass(base, BaseException) and grants.names.of(base))
     native = beneath.kind if beneath else next(exceptions, object)
 
     owners = {name: next((base for base in cls.__mro__ if name in vars(base)), None) for name in specials.FORWARDED}
@@ -35,8 +35,8 @@ def describe_class(grants: Grants, cls: type) -> tuple[Any, ...]:
         cls.__name__,
         tuple(grants.grant(base, usable=False).number for base in cls.__bases__ if base in own),
         native,
-        tuple(base for base in ABSTRACT.values() if issubclass(cls, base) and grants.library_name(base)),
-        cls if grants.library_name(cls) else None,
+        tuple(base for base in ABSTRACT.values() if issubclass(cls, base) and grants.names.of(base)),
+        cls if grants.names.of(cls) else None,
         tuple(sorted(forwarded)),
         tuple(name for name, method in defined.items() if method is None),
         tuple(name for base in own for name in vars(base) if hasattr(native, name)),

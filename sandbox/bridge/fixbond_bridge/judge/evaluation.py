@@ -50,7 +50,7 @@ def _guarded(judge: Judge, mode: str, plain: Callable[..., Any]) -> Callable[...
 def _is_public(judge: Judge, value: Any) -> bool:
     if judge.proxies.holds(value):
         return issubclass(type(value), type | types.ModuleType) or value.__class__ is types.FunctionType
-    return judge.grants.library_name(value) is not None
+    return judge.grants.names.of(value) is not None
 
 
 def _is_literal(source: Any, code: types.CodeType) -> bool:

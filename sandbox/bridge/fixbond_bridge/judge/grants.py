@@ -1,11 +1,8 @@
 """The judge's objects that tests have handed to the subject, each for the length of one test."""
 
-import contextlib
 import io
 import itertools
-import operator
 import pickle
-import sys
 import types
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,12 +15,10 @@ from ..wire.peer import Notice
 from ..wire.values import frozen_time_value, value_beneath
 from .allowed import Allowed
 from .ledger import Ledger
-from .stand_ins import StandIn
-from .test_code import TestCode, is_runner_module
-from .twins import steers
+from .library_names import LibraryNames
+from .test_code import TestCode
 
 _Pickler = pickle.Pickler
-_UNNAMED = {type(None): "NoneType", types.FunctionType: "FunctionType", types.GeneratorType: "GeneratorType"}
 
 
 @dataclass
@@ -42,6 +37,7 @@ class Grant:
 class Grants:
     def __init__(self, tests: TestCode, ledger: Ledger, is_proxy: Callable[[Any], bool]) -> None:
         self.allowed = Allowed(tests)
+        self.names = LibraryNames(tests, is_proxy)
         self._tests, self._ledger, self._is_proxy = tests, ledger, is_proxy
         self._by_number: dict[int, Grant] = {}
         self._by_identity: dict[int, Grant] = {}
@@ -81,7 +77,7 @@ class Grants:
 
     def write(self, value: Any, writer: Writer) -> Node:
         cls = type(value)
-        name = self.library_name(value)
+        name = self.names.of(value)
         if name is not None:
             return ["named", self.grant(value, usable=False).number, *name]
         if issubclass(cls, type):
@@ -98,38 +94,13 @@ class Grants:
             return [cls.__name__, 0, writer.write(value.__func__)]
         if cls is types.TracebackType:
             return None
-        if issubclass(cls, BaseException) and self.library_name(cls):
+        if issubclass(cls, BaseException) and self.names.of(cls):
             number = 0 if cls is StopIteration else self.grant(value, usable=False).number
             return ["exception", number, *writer.write_all((cls, *exception_parts(value)))]
         frozen = frozen_time_value(cls)
         if frozen is not None:
             return [frozen.tag, *writer.write_all(frozen.parts(value))]
         return self._write_copy(value, writer) or self._write_object(value, writer)
-
-    def library_name(self, value: Any) -> tuple[str, str] | None:
-        """Return the name by which the subject finds its own copy of a library's module, class or function."""
-        if issubclass(type(value), types.ModuleType):
-            module, path = vars(value).get("__name__"), ""
-        elif issubclass(type(value), type):
-            if issubclass(value, BaseException) and value is not KeyboardInterrupt and steers(value):
-                return None
-            module, path = ("types", _UNNAMED[value]) if value in _UNNAMED else (value.__module__, value.__qualname__)
-        elif type(value) in (types.FunctionType, types.BuiltinFunctionType, StandIn):
-            module, path = value.__module__, value.__qualname__
-        elif type(value) is types.MethodType:
-            # Such as `random.choice`, which its module exports already bound.
-            module, path = type(value.__self__).__module__, getattr(value, "__name__", "?")
-        elif type(value) in (types.MethodDescriptorType, types.WrapperDescriptorType):
-            module, path = value.__objclass__.__module__, value.__qualname__
-        else:
-            return None
-        if module is None or self._tests.owns_module(module) or is_runner_module(module):
-            return None
-        found = sys.modules[module]
-        with contextlib.suppress(AttributeError):
-            if not self._is_proxy(found) and (operator.attrgetter(path)(found) if path else found) is value:
-                return module, path
-        return None
 
     def _write_object(self, value: Any, writer: Writer) -> Node:
         cls = type(value)

@@ -92,7 +92,7 @@ class Importer:
     def create_module(self, spec: ModuleSpec) -> types.ModuleType:
         module = self._import(spec.name)
         if spec.submodule_search_locations is not None:
-            vars(module)["__path__"] = spec.submodule_search_locations
+            module.__path__ = spec.submodule_search_locations
         return module
 
     def exec_module(self, module: types.ModuleType) -> None:

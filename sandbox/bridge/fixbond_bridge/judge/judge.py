@@ -5,7 +5,7 @@ from typing import Any
 
 from ..runner.events import emit
 from ..wire.codec import Node, Reader, Writer
-from ..wire.errors import CannotCross, Malformed
+from ..wire.errors import CannotCross
 from ..wire.lanes import Lanes
 from ..wire.peer import Notice, Peer
 from .ambient import Ambient
@@ -86,10 +86,7 @@ class Judge:
         return [*self.ambient.take_notices(), *self.proxies.take_notices(), *self.grants.take_notices()]
 
     def heed(self, notice: Notice) -> None:
-        try:
-            self.ambient.heed(notice)
-        except Malformed as cause:
-            raise self.unreadable(cause) from None
+        self.ambient.heed(notice)
 
     def raised(self, error: BaseException, origin: str) -> None:
         if origin:

@@ -2,6 +2,7 @@
 
 import sys
 import types
+from collections.abc import Callable, Iterator, MutableMapping
 from typing import Any
 
 from .remote import Ask
@@ -14,16 +15,56 @@ _LOCAL = frozenset(
 )
 
 
+own_names: Callable[[types.ModuleType], dict[str, Any]] = vars(types.ModuleType)["__dict__"].__get__
+
+
+class _Namespace(MutableMapping[str, Any]):
+    """A module's `__dict__`, in which monkeypatch looks for what it will have to put back."""
+
+    def __init__(self, module: types.ModuleType, ask: Ask) -> None:
+        self._module, self._ask = module, ask
+
+    def __getitem__(self, name: str) -> Any:
+        if name in _LOCAL or name in own_names(self._module):
+            return own_names(self._module)[name]
+        if name not in self._names():
+            raise KeyError(name)
+        return getattr(self._module, name)
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        setattr(self._module, name, value)
+
+    def __delitem__(self, name: str) -> None:
+        delattr(self._module, name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter({**own_names(self._module), **dict.fromkeys(self._names())})
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def copy(self) -> dict[str, Any]:
+        return dict(self)
+
+    def _names(self) -> list[str]:
+        names = self._ask("names_in", self._module)
+        return [name for name in names if type(name) is str and name not in _LOCAL and not steers_runner(name)]
+
+
 def module_proxy_class(ask: Ask) -> type[types.ModuleType]:
     class ModuleProxy(types.ModuleType):
         def __init__(self, name: Any, file: Any) -> None:
             super().__init__(name if type(name) is str else "?")
-            del vars(self)["__doc__"]
-            vars(self)["__file__"] = file if type(file) is str else None
+            del own_names(self)["__doc__"]
+            own_names(self)["__file__"] = file if type(file) is str else None
 
         @property
         def __doc__(self) -> Any:  # type: ignore[override]
             return ask("get", self, "__doc__")
+
+        @property
+        def __dict__(self) -> Any:  # type: ignore[override]
+            return _Namespace(self, ask)
 
         def __getattr__(self, name: str) -> Any:
             if name in _LOCAL or steers_runner(name):
@@ -33,7 +74,7 @@ def module_proxy_class(ask: Ask) -> type[types.ModuleType]:
         def __setattr__(self, name: str, value: Any) -> None:
             is_child = isinstance(value, types.ModuleType) and value.__name__ == f"{self.__name__}.{name}"
             if name in _LOCAL or (is_child and not isinstance(value, ModuleProxy)):
-                vars(self)[name] = value
+                own_names(self)[name] = value
             # The subject has bound its own submodule, and the package may have reused the name since.
             elif not (is_child and _is_importing(sys._getframe(1))):
                 ask("set", self, name, value)

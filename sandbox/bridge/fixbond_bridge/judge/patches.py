@@ -1,5 +1,6 @@
 """Notices when a test replaces part of a library, so that the code under test meets the replacement too."""
 
+import logging
 import sys
 import types
 from collections.abc import Callable
@@ -53,7 +54,7 @@ class Patches:
         self._change(target, name, _ABSENT, lambda: delattr(target, name))
 
     def _change(self, target: Any, name: str, value: Any, apply: Callable[[], None]) -> None:
-        if self._is_proxy(target) or not issubclass(type(target), type | types.ModuleType):
+        if self._is_proxy(target) or not issubclass(type(target), type | types.ModuleType | logging.Logger):
             return apply()
         before = vars(target).get(name, _ABSENT)
         apply()
@@ -64,11 +65,12 @@ class Patches:
             self._forward(module, name, vars(module).get(name, _ABSENT), value)
 
     def _forward(self, target: Any, name: str, before: Any, value: Any) -> None:
-        is_class = isinstance(target, type)
-        home = str(target.__module__ if is_class else vars(target).get("__name__"))
+        # A class, like a logger, is one of a kind that the subject finds by name.
+        is_member = isinstance(target, type | logging.Logger)
+        home = str(target.__module__ if is_member else vars(target).get("__name__"))
         if self._tests.owns_module(home) or is_runner_module(home) or home in _PATCHERS:
             return
-        if (target is sys and name in _OWN_TO_SYS) or not (is_class or sys.modules[home] is target):
+        if (target is sys and name in _OWN_TO_SYS) or not (is_member or sys.modules[home] is target):
             return
         key = (id(target), name)
         if self._originals.setdefault(key, before) is value:

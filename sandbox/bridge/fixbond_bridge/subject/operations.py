@@ -57,6 +57,9 @@ class Operations:
     def import_module(self, name: str) -> types.ModuleType:
         return importlib.import_module(name)
 
+    def names_in(self, module: types.ModuleType) -> tuple[str, ...]:
+        return tuple(vars(module))
+
     def call_named(self, module: str, name: str, *flat: Any) -> Any:
         return apply(getattr(importlib.import_module(module), name), *flat)
 

@@ -100,9 +100,10 @@ class Reader:
         self._depth += 1
         if self._depth > MAX_DEPTH:
             raise Malformed(f"a value is nested over {MAX_DEPTH} deep")
-        values = list(map(self.read, nodes))
-        self._depth -= 1
-        return values
+        try:
+            return list(map(self.read, nodes))
+        finally:
+            self._depth -= 1
 
     def read_content(self, copy: Copy | None, nodes: list[Node]) -> None:
         parts = self.read_all(nodes[1:])

@@ -8,7 +8,7 @@ import itertools
 import json
 import threading
 from collections.abc import Sequence
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from .codec import Handles, Node, Reader, Writer
 from .errors import Malformed
@@ -122,27 +122,61 @@ class Peer:
         release may still be named in it, so their notices and dropped links wait until it has been read.
         """
         reader = Reader(self._side, self.links, given)
-        outer: tuple[list[Notice], list[int]] | None = getattr(self._reading, "held_back", None)
-        own: tuple[list[Notice], list[int]] = ([], [])
-        self._reading.held_back = own
+        outer: _HeldBack | None = getattr(self._reading, "held_back", None)
+        own = self._reading.held_back = _HeldBack([], [])
+        values: list[Any] = []
+        notices: list[Notice] = []
+        # One part that fails must not take the rest with it, or the two sides would differ from then on.
+        failures = _Failures()
         try:
-            values = reader.read_all(message[3])
-            nodes, changes, dropped = message[4] or ((), (), ())
-            notices = reader.read_all(nodes)
-            for where, number, content in changes:
-                reader.read_content(given[number] if where == "given" else self.links.by_number.get(number), content)
-            notices += own[0]
-            dropped = [*map(int.__index__, dropped), *own[1]]
-        except Exception as cause:
-            raise self._side.unreadable(cause) from None
+            with failures:
+                values = reader.read_all(message[3])
+            if message[4]:
+                with failures:
+                    notices = self._read_trailer(reader, message[4], given, own.dropped, failures)
         finally:
             self._reading.held_back = outer
         if outer is not None:
-            outer[0].extend(notices)
-            outer[1].extend(dropped)
-            return values, reader.copies
-        for number in dropped:
-            self.links.forget(number)
-        for notice in notices:
-            self._side.heed(notice)
+            outer.notices.extend([*notices, *own.notices])
+            outer.dropped.extend(own.dropped)
+        else:
+            for number in own.dropped:
+                self.links.forget(number)
+            for notice in (*notices, *own.notices):
+                with failures:
+                    self._side.heed(notice)
+        if failures.first is not None:
+            raise self._side.unreadable(failures.first)
         return values, reader.copies
+
+    def _read_trailer(
+        self, reader: Reader, trailer: list[Node], given: Sequence[Copy], dropped: list[int], failures: "_Failures"
+    ) -> list[Notice]:
+        nodes, changes, numbers = trailer
+        dropped.extend(map(int.__index__, numbers))
+        notices = []
+        for node in nodes:
+            with failures:
+                notices.append(reader.read(node))
+        for where, number, content in changes:
+            reader.read_content(given[number] if where == "given" else self.links.by_number.get(number), content)
+        return notices
+
+
+class _HeldBack(NamedTuple):
+    notices: list[Notice]
+    dropped: list[int]
+
+
+class _Failures:
+    """Swallows exceptions, and keeps the first."""
+
+    first: Exception | None = None
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> bool:
+        if isinstance(error, Exception) and self.first is None:
+            self.first = error
+        return isinstance(error, Exception)
