@@ -1,4 +1,5 @@
 // Judges three patches for the example task with the built command, then verifies and tampers with a receipt.
+import { Buffer } from "node:buffer";
 import { spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";

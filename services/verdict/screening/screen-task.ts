@@ -12,7 +12,8 @@ import { testLayout } from "../task/test-layout.js";
 import type { Tree } from "../tree/tree.js";
 import { Findings } from "./findings.js";
 import { deriveLimits } from "./limits.js";
-import { type Screened, screenTests } from "./screen-tests.js";
+import { screenTests } from "./screen-tests.js";
+import type { Screened } from "./screening.js";
 import { fileDigests, type Seal } from "./seal.js";
 import { SandboxFault } from "./survey.js";
 

@@ -1,35 +1,17 @@
 import type { Limits } from "../../../sandbox/sandbox.js";
 import type { TestSets } from "../evidence.js";
-import type { Progress } from "../progress.js";
-import { resultOf } from "../runner/result-of.js";
 import { type OnTest, sideBySide } from "../runner/side-by-side.js";
-import type { Delegations, Mode, SessionResult, TestRunner } from "../runner/test-runner.js";
+import type { Mode, SessionResult } from "../runner/test-runner.js";
 import type { Task } from "../task/task.js";
-import type { Tree } from "../tree/tree.js";
 import { checkOnBase, checkOnReference, type Diagnose } from "./check-hidden.js";
+import { checkSteady, confirm, type Confirmed, fastest } from "./confirm.js";
 import type { Findings } from "./findings.js";
-import { checkHeadroom, deriveLimits, firstLimits, isTooSlow, type Usage } from "./limits.js";
-import { record, type Round, runRound, usageOf } from "./rounds.js";
+import { checkHeadroom, deriveLimits, firstLimits } from "./limits.js";
+import { runRound, usageOf } from "./rounds.js";
+import type { Screened, Screening } from "./screening.js";
 import { type FirstLook, sortTests } from "./sort-tests.js";
 import { type Rounds, steadyTests } from "./steady-tests.js";
 import { mergeDelegations, survey } from "./survey.js";
-
-export interface Screening {
-  readonly task: Task;
-  readonly reference: Tree | undefined;
-  readonly runner: TestRunner;
-  readonly findings: Findings;
-  readonly progress: Progress;
-}
-
-export interface Screened {
-  readonly tests: TestSets;
-  readonly limits: Limits;
-  readonly delegations: Delegations;
-}
-
-/** How often the tests may be narrowed again because leaving some out made others fail. */
-const MAX_CONFIRMATIONS = 3;
 
 /** Finds the tests that can decide a task. Returns nothing once `findings` holds an error. */
 export async function screenTests(screening: Screening): Promise<Screened | undefined> {
@@ -54,6 +36,8 @@ export async function screenTests(screening: Screening): Promise<Screened | unde
 
   const recordings = reference ? rounds.reference : rounds.base;
   const delegations = mergeDelegations(recordings.map(({ bridged }) => bridged.delegations));
+  const judgeBase = (only: readonly string[]): Promise<SessionResult> =>
+    survey(runner, { code: task.repo, mode: { kind: "judging", delegations }, only, limits: roomy }, new Set(only));
   screening.progress.step("Screening: judging the base and the reference as if they were patches");
   const [confirmed] = await sideBySide<Confirmed | undefined>(
     [
@@ -62,13 +46,6 @@ export async function screenTests(screening: Screening): Promise<Screened | unde
     ],
     screening.progress,
   );
-  function judgeBase(only: readonly string[]): Promise<SessionResult> {
-    return survey(
-      runner,
-      { code: task.repo, mode: { kind: "judging", delegations }, only, limits: roomy },
-      new Set(only),
-    );
-  }
   if (confirmed === undefined || findings.hasError) return undefined;
 
   const { tests, round } = confirmed;
@@ -112,63 +89,6 @@ async function repeat(screening: Screening, first: FirstLook, tests: TestSets, l
   return reference ? { reference: proofs, base: rounds.slice(more) } : { reference: [], base: proofs };
 }
 
-interface Confirmed {
-  readonly tests: TestSets;
-  readonly round: Round;
-}
-
-/** A round just like the control that a FAIL will need. */
-function runControl({ task, reference, runner }: Screening, plan: Screened, onTest?: OnTest): Promise<Round> {
-  const tests = reference ? plan.tests : { ...plan.tests, hidden: [] };
-  return runRound(runner, { ...plan, tests, code: reference ?? task.repo }, onTest);
-}
-
-/** Makes sure that exactly the final tests pass together, under what was recorded. */
-async function confirm(
-  screening: Screening,
-  plan: Screened,
-  onTest: OnTest,
-  tries = MAX_CONFIRMATIONS,
-): Promise<Confirmed> {
-  const round = await runControl(screening, plan, onTest);
-  const tests = steadyTests(screening.task, plan.tests, { base: [], reference: [round] }, screening.findings);
-  if (size(tests) === size(plan.tests) || tries === 1) return { tests, round };
-  return confirm(screening, { ...plan, tests }, onTest, tries - 1);
-}
-
-/** Rounds ran side by side, so if even the fastest looks too slow, it gets another chance alone. */
-async function fastest(screening: Screening, rounds: readonly Round[], plan: Screened): Promise<Usage> {
-  const best = (all: readonly Round[]): Usage =>
-    all
-      .filter(({ bridged }) => bridged.ending === "completed")
-      .map(usageOf)
-      .reduce((a, b) => (a.milliseconds <= b.milliseconds ? a : b), {
-        milliseconds: plan.limits.seconds * 1000,
-        peakMemoryMb: 0,
-      });
-  const usage = best(rounds);
-  if (!isTooSlow(deriveLimits(screening.task.settings.limits, usage), usage)) return usage;
-  return best([...rounds, await runControl(screening, plan)]);
-}
-
-function checkSteady(hidden: readonly string[], proofs: readonly Round[], findings: Findings): void {
-  // Once a round has run out of time, its failures say nothing of the tests.
-  const ended = proofs.filter(({ bridged }) => bridged.ending !== "time_limit");
-  if (ended.length < proofs.length && proofs[0]?.bridged.ending !== "time_limit") {
-    findings.add("REFERENCE_TOO_SLOW", "The reference ran out of time in one of its runs.");
-  }
-  for (const id of hidden.filter((one) => record(ended, "bridged", one) !== "always")) {
-    const failure = ended
-      .map(({ bridged }) => resultOf(bridged, id))
-      .find(({ outcome, doubted }) => outcome !== "passed" || doubted);
-    findings.add(
-      "REFERENCE_UNSTABLE",
-      `It passes in only some runs on the reference.\n${[...(failure?.remarks ?? []), failure?.message].join("\n")}`,
-      id,
-    );
-  }
-}
-
 function noteSettings({ settings }: Task, { bridged, alone }: FirstLook, findings: Findings): void {
   const used = [...bridged.usedExclusions, ...alone.usedExclusions];
   for (const name of settings.exclude.filter((one) => !used.includes(one))) {
@@ -187,10 +107,6 @@ function noteSets({ regression, inProcess }: TestSets, findings: Findings): void
     const listed = `${inProcess.slice(0, 5).join("\n")}${inProcess.length > 5 ? "\n…" : ""}`;
     findings.add("REPO_TESTS_IN_PROCESS", `${inProcess.length} of the repo's tests cannot run black-box:\n${listed}`);
   }
-}
-
-function size({ hidden, regression, inProcess }: TestSets): number {
-  return hidden.length + regression.length + inProcess.length;
 }
 
 function times<T>(count: number, value: T): T[] {
