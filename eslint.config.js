@@ -3,7 +3,15 @@ import { defineConfig } from "eslint/config";
 import tseslint from "typescript-eslint";
 
 // Top to bottom. A folder may import from the rows below its own, never from those above.
-const LAYERS = [["services/cli"], ["services/signing"], ["services/verdict"], ["sandbox"], ["verifier-js"]];
+const LAYERS = [
+  ["services/cli"],
+  ["services/gate"],
+  ["services/escrow", "services/journal"],
+  ["services/signing", "services/store"],
+  ["services/verdict"],
+  ["sandbox"],
+  ["verifier-js"],
+];
 
 const importsPointDown = LAYERS.flatMap((folders, row) => {
   const above = LAYERS.slice(0, row).flat();

@@ -3,7 +3,10 @@ import { Command } from "commander";
 import { packageVersion } from "../../sandbox/package-root.js";
 import { registerCheck } from "./commands/check.js";
 import { registerDoctor } from "./commands/doctor.js";
+import { registerEscrow } from "./commands/escrow.js";
+import { registerJournal } from "./commands/journal.js";
 import { registerKeys } from "./commands/keys.js";
+import { registerPolicy } from "./commands/policy.js";
 import { registerReplay } from "./commands/replay.js";
 import { registerScreen } from "./commands/screen.js";
 import { registerTask } from "./commands/task.js";
@@ -19,6 +22,9 @@ registerTaskExport(registerTask(program));
 registerVerify(program);
 registerReplay(program);
 registerKeys(program);
+registerPolicy(program);
+registerJournal(program);
+registerEscrow(program);
 registerDoctor(program);
 
 try {
