@@ -1,4 +1,4 @@
-import { keyId, parsePublicKey, signatureCheck, type SignatureCheck } from "../crypto/public-key.js";
+import { keyId, parsePublicKey, signatureCheck, type SignatureCheck, signsEnvelopes } from "../crypto/public-key.js";
 import { sha256Hex } from "../crypto/sha256-hex.js";
 import { parseCanonical } from "../encoding/canonical-json.js";
 import { type FileContent, readJsonFile } from "../encoding/read-json-file.js";
@@ -21,7 +21,7 @@ export interface CheckedList {
 
 export function checkRoot(text: string): Root {
   const key = parsePublicKey(text);
-  const verify = key && signatureCheck(key);
+  const verify = key && signsEnvelopes(key.algorithm) && signatureCheck(key);
   if (!key || !verify) throw new Rejection("ROOT_INVALID", "The root key is not a valid public key.");
   return { id: keyId(key), verify };
 }

@@ -1,4 +1,4 @@
-import { isSupported, type PublicKey, type SignatureCheck } from "../crypto/public-key.js";
+import { signsEnvelopes, type PublicKey, type SignatureCheck } from "../crypto/public-key.js";
 import type { OpenedEnvelope } from "../format/envelope.js";
 import type { KeyList, ListedKey } from "../format/key-list.js";
 import type { Predicate } from "../format/statement.js";
@@ -13,7 +13,7 @@ export function checkSignature(
 ): ListedKey {
   const key = keys.find(({ id }) => id === keyId);
   if (!key) throw new Rejection("KEY_UNKNOWN", "The receipt names a key that is not in the key list.");
-  if (!isSupported(key.algorithm)) {
+  if (!signsEnvelopes(key.algorithm)) {
     throw new Rejection("ALGORITHM_UNSUPPORTED", `The receipt's key uses the algorithm ${key.algorithm}.`);
   }
   const verify = checkOf(key);

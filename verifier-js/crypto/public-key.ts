@@ -1,5 +1,6 @@
 import { hexToBytes } from "@noble/hashes/utils.js";
 import { ed25519 } from "./ed25519.js";
+import { secp256k1 } from "./secp256k1.js";
 import { sha256Hex } from "./sha256-hex.js";
 
 export interface PublicKey {
@@ -11,10 +12,14 @@ export interface PublicKey {
 export type SignatureCheck = (signature: Uint8Array, message: Uint8Array) => boolean;
 
 /** Another suite is one more entry here. */
-const SUITES = new Map<string, (publicKey: Uint8Array) => SignatureCheck | undefined>([["ed25519", ed25519]]);
+const SUITES = new Map<string, (publicKey: Uint8Array) => SignatureCheck | undefined>([
+  ["ed25519", ed25519],
+  ["secp256k1", secp256k1],
+]);
 
-export function isSupported(algorithm: string): boolean {
-  return SUITES.has(algorithm);
+/** Whether a root or a receipt's key may use it. secp256k1 signs only digests, for the EVM. */
+export function signsEnvelopes(algorithm: string): boolean {
+  return algorithm === "ed25519";
 }
 
 /** Undefined if the algorithm is unknown or the key is unsound. */

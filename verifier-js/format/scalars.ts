@@ -44,3 +44,23 @@ export const time = scalar<string>(
 export function formatTime(date: Date): string {
   return date.toISOString().replace(/\.\d+Z$/, "Z");
 }
+
+export function integer(minimum: number, maximum: number): Shape<number> {
+  const fits = (value: unknown): boolean =>
+    Number.isSafeInteger(value) && (value as number) >= minimum && (value as number) <= maximum;
+  return scalar({ type: "integer", minimum, maximum }, `a whole number from ${minimum} to ${maximum}`, fits);
+}
+
+export const address = matching(/^0x[0-9a-f]{40}$/, "an address in lower case");
+
+/** r, s and v. */
+export const evmSignature = matching(/^[0-9a-f]{130}$/, "65 bytes in lower-case hex");
+
+const AMOUNT = /^(?:0|[1-9][0-9]{0,77})$/;
+
+/** Money, in the token's smallest unit. */
+export const amount = scalar<string>(
+  { type: "string", pattern: AMOUNT.source },
+  "a decimal string below 2^256",
+  (value) => typeof value === "string" && AMOUNT.test(value) && BigInt(value) < 2n ** 256n,
+);

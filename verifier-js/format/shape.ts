@@ -53,8 +53,11 @@ export function single<T>(item: Shape<T>): Shape<readonly [T]> {
 }
 
 /** For signed objects. Other members are allowed, so that a later version can add some. */
-export function openObject<M extends Members>(members: M): Shape<ObjectOf<M>> {
-  return object(members, {}, true);
+export function openObject<M extends Members, O extends Members = Record<never, never>>(
+  members: M,
+  optional?: O,
+): Shape<ObjectOf<M> & Partial<ObjectOf<NoInfer<O>>>> {
+  return object(members, optional ?? {}, true);
 }
 
 /** For unsigned objects. Other members are refused, since anyone could add one that misleads a reader. */

@@ -1,4 +1,4 @@
-import { parsePublicKey, type PublicKey } from "../../../verifier-js/crypto/public-key.js";
+import { parsePublicKey, type PublicKey, signsEnvelopes } from "../../../verifier-js/crypto/public-key.js";
 import { decodeText } from "../../../verifier-js/encoding/decode-text.js";
 import { HINTS } from "../../../verifier-js/rejection.js";
 import { Refusal } from "../../verdict/diagnostic.js";
@@ -14,7 +14,7 @@ export async function readPublicKey(argument: string): Promise<PublicKey | undef
 
 export async function readRoot(argument: string): Promise<PublicKey> {
   const key = await readPublicKey(argument);
-  if (key) return key;
+  if (key && signsEnvelopes(key.algorithm)) return key;
   // The argument is not shown: it might be a secret given by mistake.
   throw new Refusal("ROOT_INVALID", "--root is neither a public key nor a readable file that holds one.", {
     hint: HINTS.ROOT_INVALID,

@@ -7,11 +7,18 @@ import { addNewKey, developmentRoot, EARLIEST, installedOrDevelopment } from "./
 import { activeKeys, withKey, withRetired, withRevoked } from "./key-changes.js";
 import { GRACE_DAYS, type Role } from "./key-rules.js";
 import { type InstalledList, KeyStore } from "./key-store.js";
+import { nameFor } from "./name-for.js";
 import { daysAfter, publishList } from "./publish-list.js";
 
 export type ListChange =
   /** Without `key`, a new one is made and kept on this host. Rotating also retires the role's other keys. */
-  | { kind: "issue" | "rotate"; role: Role; key?: PublicKey | undefined; graceDays?: number | undefined }
+  | {
+      kind: "issue" | "rotate";
+      role: Role;
+      key?: PublicKey | undefined;
+      name?: string | undefined;
+      graceDays?: number | undefined;
+    }
   | { kind: "retire"; id: string; graceDays?: number | undefined }
   | { kind: "revoke"; id: string }
   | { kind: "renew" };
@@ -56,8 +63,10 @@ async function changedKeys(
   if (change.kind === "revoke") return withRevoked(keys, change.id);
   const notAfter = daysAfter(now, change.graceDays ?? (development ? 0 : GRACE_DAYS));
   if (change.kind === "retire") return withRetired(keys, change.id, notAfter);
-  const outgoing = change.kind === "rotate" ? activeKeys(keys, change.role) : [];
+  const name = nameFor(keys, change);
+  // Each witness is another party, so one's new key retires only its own.
+  const outgoing = change.kind === "rotate" ? activeKeys(keys, change.role).filter((key) => key.name === name) : [];
   const kept = outgoing.reduce((rest, { id }) => withRetired(rest, id, notAfter), keys);
-  const key = change.key ?? (await addNewKey(store)).key;
-  return withKey(kept, key, change.role, development ? EARLIEST : formatTime(now));
+  const key = change.key ?? (await addNewKey(store, change.role));
+  return withKey(kept, key, change.role, development ? EARLIEST : formatTime(now), name);
 }

@@ -1,7 +1,7 @@
 import { keyId, type PublicKey } from "../../../verifier-js/crypto/public-key.js";
-import { type ListedKey, MAX_KEYS } from "../../../verifier-js/format/key-list.js";
+import { type LastGood, type ListedKey, MAX_KEYS } from "../../../verifier-js/format/key-list.js";
 import { Refusal } from "../../verdict/diagnostic.js";
-import type { Role } from "./key-rules.js";
+import { ALGORITHMS, type Role } from "./key-rules.js";
 
 type Keys = readonly ListedKey[];
 
@@ -9,7 +9,12 @@ const MIN_PREFIX = 8;
 
 // No change removes a key or undoes a revocation: every receipt that was ever signed depends on its entry.
 
-export function withKey(keys: Keys, key: PublicKey, role: Role, notBefore: string): Keys {
+export function withKey(keys: Keys, key: PublicKey, role: Role, notBefore: string, name?: string): Keys {
+  if (key.algorithm !== ALGORITHMS[role]) {
+    throw new Refusal("KEY_ALGORITHM_WRONG", `A ${role} key uses ${ALGORITHMS[role]}, not ${key.algorithm}.`, {
+      hint: `Make one with \`fixbond keys new --role ${role}\`.`,
+    });
+  }
   const id = keyId(key);
   if (keys.some((listed) => listed.id === id)) {
     throw new Refusal("KEY_ALREADY_LISTED", `The key ${id} is already in the list.`, {
@@ -22,7 +27,10 @@ export function withKey(keys: Keys, key: PublicKey, role: Role, notBefore: strin
     });
   }
   const { algorithm, publicKey } = key;
-  return [...keys, { id, role, algorithm, publicKey, status: "active", notBefore, notAfter: null }];
+  return [
+    ...keys,
+    { id, role, algorithm, publicKey, status: "active", notBefore, notAfter: null, ...(name && { name }) },
+  ];
 }
 
 export function withRetired(keys: Keys, prefix: string, notAfter: string): Keys {
@@ -35,13 +43,26 @@ export function withRetired(keys: Keys, prefix: string, notAfter: string): Keys 
   return keys.map((listed) => (listed === key ? { ...key, status: "retired", notAfter } : listed));
 }
 
-export function withRevoked(keys: Keys, prefix: string): Keys {
+/** Revoking again replaces the last good checkpoint, or drops it: a theft may turn out to be older than was thought. */
+export function withRevoked(keys: Keys, prefix: string, lastGood?: LastGood): Keys {
   const key = findKey(keys, prefix);
-  return keys.map((listed) => (listed === key ? { ...key, status: "compromised" } : listed));
+  if (lastGood && (key.role === "local" || key.role === "witness")) {
+    throw new Refusal("CHECKPOINT_UNEXPECTED", `No checkpoint can vouch for what a ${key.role} key signed.`, {
+      hint: "Leave out --last-good. It is for service, settlement and journal keys.",
+    });
+  }
+  const revoked = { ...key, status: "compromised" as const };
+  delete revoked.lastGood;
+  return keys.map((listed) => (listed === key ? { ...revoked, ...(lastGood && { lastGood }) } : listed));
 }
 
 export function activeKeys(keys: Keys, role: Role): Keys {
   return keys.filter((key) => key.role === role && key.status === "active");
+}
+
+/** The journal's origin, which stays the same from one journal key to the next. */
+export function journalOrigin(keys: Keys): string | undefined {
+  return keys.findLast((key) => key.role === "journal")?.name;
 }
 
 function findKey(keys: Keys, prefix: string): ListedKey {

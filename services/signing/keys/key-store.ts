@@ -1,42 +1,32 @@
 import { existsSync } from "node:fs";
-import { mkdir, readFile, stat } from "node:fs/promises";
+import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
-import { HostError } from "../../../sandbox/host-error.js";
 import { withLock } from "../../../sandbox/with-lock.js";
 import { type CheckedList, checkKeyListFile, checkRoot } from "../../../verifier-js/checks/key-list.js";
-import { keyId, type PublicKey } from "../../../verifier-js/crypto/public-key.js";
-import { commandSigner } from "../signers/command-signer.js";
-import { secretKeySchema, secretSigner } from "../signers/secret-signer.js";
+import { formatPublicKey, keyId, type PublicKey } from "../../../verifier-js/crypto/public-key.js";
+import { generateSecretKey } from "../signers/secret-signer.js";
 import type { Signer } from "../signers/signer.js";
-import { replacePrivateFile } from "./private-file.js";
+import { checkKeyFile, type Provider, providerSchema, readKeyFile, signerOf } from "./key-file.js";
+import { createPrivateFile, replacePrivateFile } from "./private-file.js";
 
 /** The root that this host answers to, and the latest list that it has from that root. */
 export interface InstalledList extends CheckedList {
   readonly root: string;
 }
 
-const providerSchema = z.discriminatedUnion("provider", [
-  secretKeySchema.extend({ provider: z.literal("file") }),
-  z.object({
-    provider: z.literal("command"),
-    key: z.object({ algorithm: z.string(), publicKey: z.string() }),
-    command: z.tuple([z.string().min(1)], z.string()),
-  }),
-]);
-
-/** How to sign with one key. */
-export type Provider = z.infer<typeof providerSchema>;
-
 const trustSchema = z.object({ root: z.string(), keyList: z.looseObject({}) });
 
-export function signerOf(provider: Provider): Signer {
-  return provider.provider === "file" ? secretSigner(provider) : commandSigner(provider.key, provider.command);
-}
+/** The roles whose keys cannot move money. */
+const UNGATED: readonly string[] = ["local", "journal"];
 
 /** The `keys` folder of a data folder. */
 export class KeyStore {
-  private constructor(private readonly folder: string) {}
+  readonly walletPath: string;
+
+  private constructor(private readonly folder: string) {
+    this.walletPath = join(folder, "gas-wallet.key");
+  }
 
   /** The only way to a store, so that two commands never make two roots, or two lists with one serial. */
   static async locked<T>(home: string, use: (store: KeyStore) => Promise<T>): Promise<T> {
@@ -61,46 +51,42 @@ export class KeyStore {
     await this.save("trust.json", next);
   }
 
-  async add(provider: Provider): Promise<Signer> {
-    const signer = signerOf(provider);
-    await replacePrivateFile(this.pathOf(signer.key), provider);
-    return signer;
+  async add(provider: Provider): Promise<PublicKey> {
+    const { key } = signerOf(provider);
+    await replacePrivateFile(this.pathOf(key), provider);
+    return key;
+  }
+
+  /** The gas wallet's public key. If there is no wallet yet, `first` becomes it. One is never replaced: it holds coins. */
+  async wallet(first?: Provider): Promise<PublicKey> {
+    if (!existsSync(this.walletPath)) {
+      await createPrivateFile(this.walletPath, first ?? { provider: "file", ...generateSecretKey("secp256k1") });
+    }
+    return readKeyFile(this.walletPath, (value) => signerOf(providerSchema.parse(value)).key);
   }
 
   holds(key: PublicKey): boolean {
     return existsSync(this.pathOf(key));
   }
 
+  /** The signer of a development root, a local key or a journal key. Only `openServiceKeys` opens any other. */
   async signer(key: PublicKey): Promise<Signer> {
+    const trust = await this.installed();
+    const role = trust?.list.keys.find(({ id }) => id === keyId(key))?.role;
+    if (role === undefined ? formatPublicKey(key) !== trust?.root : !UNGATED.includes(role)) {
+      throw new Error("Only the gate may sign with that key.");
+    }
     const path = this.pathOf(key);
     const signer = await readKeyFile(path, (value) => signerOf(providerSchema.parse(value)));
-    if (keyId(signer.key) !== keyId(key)) throw damaged(path);
-    if (((await stat(path)).mode & 0o077) !== 0) {
-      const hint = `Run \`chmod 600 ${path}\`. If someone may have read it, revoke the key.`;
-      throw new HostError("KEY_FILE_EXPOSED", `Other users have access to the key file ${path}.`, hint);
-    }
+    await checkKeyFile(path, signer.key, key);
     return signer;
+  }
+
+  pathOf(key: PublicKey): string {
+    return join(this.folder, `${keyId(key)}.key`);
   }
 
   private save(name: string, { root, envelope }: InstalledList): Promise<void> {
     return replacePrivateFile(join(this.folder, name), { root, keyList: envelope });
   }
-
-  private pathOf(key: PublicKey): string {
-    return join(this.folder, `${keyId(key)}.key`);
-  }
-}
-
-async function readKeyFile<T>(path: string, parse: (value: unknown) => T): Promise<T> {
-  try {
-    return parse(JSON.parse(await readFile(path, "utf8")));
-  } catch {
-    // The cause is dropped, because a parser's message can quote the secret.
-    throw damaged(path);
-  }
-}
-
-function damaged(path: string): HostError {
-  const hint = "Restore it from a backup. With development keys, delete its folder to start again under a new root.";
-  return new HostError("KEY_FILE_DAMAGED", `The key file ${path} is missing, unreadable or damaged.`, hint);
 }

@@ -1,4 +1,5 @@
 import { createPrivateKey, createPublicKey, randomBytes, sign } from "node:crypto";
+import { secp256k1 } from "@noble/curves/secp256k1.js";
 import { z } from "zod";
 import type { Signer } from "./signer.js";
 
@@ -12,6 +13,12 @@ const SUITES = {
     const publicKey = createPublicKey(key).export({ format: "der", type: "spki" }).subarray(-32).toString("hex");
     return { key: { algorithm: "ed25519", publicKey }, sign: (message) => Promise.resolve(sign(null, message, key)) };
   },
+  secp256k1(secret: Buffer): Signer {
+    const publicKey = Buffer.from(secp256k1.getPublicKey(secret, true)).toString("hex");
+    const sign = (digest: Uint8Array): Promise<Uint8Array> =>
+      Promise.resolve(secp256k1.sign(digest, secret, { prehash: false }));
+    return { key: { algorithm: "secp256k1", publicKey }, sign };
+  },
 };
 
 export const secretKeySchema = z.object({
@@ -21,8 +28,9 @@ export const secretKeySchema = z.object({
 
 export type SecretKey = z.infer<typeof secretKeySchema>;
 
-export function generateSecretKey(): SecretKey {
-  return { algorithm: "ed25519", secret: randomBytes(32).toString("hex") };
+export function generateSecretKey(algorithm: SecretKey["algorithm"] = "ed25519"): SecretKey {
+  const secret = algorithm === "secp256k1" ? secp256k1.utils.randomSecretKey() : randomBytes(32);
+  return { algorithm, secret: Buffer.from(secret).toString("hex") };
 }
 
 export function secretSigner({ algorithm, secret }: SecretKey): Signer {
