@@ -1,0 +1,101 @@
+import type { Fields } from "./value-types.js";
+
+/**
+ * Everything that the executor can observe. A name means the same for every action. Facts are raw readings: comparing
+ * them is the policy's work. What does not exist reads as 0, NO_ADDRESS, NO_DIGEST, "none" or "NONE".
+ */
+const FACTS = {
+  /** The escrow's clock: the latest block's time, or the shadow ledger's. */
+  now: "time",
+  /** The wallet that the asking account has proved. */
+  actorAddress: "address",
+  /** The reviewers on the operator's roster, sorted. */
+  roster: "addresses",
+  /** The hash of the policy that is about to decide. */
+  policyInForce: "digest",
+
+  escrowChainId: "int",
+  escrowContract: "address",
+  escrowToken: "address",
+
+  // The job, as the escrow has it.
+  jobState: "state",
+  /** The end of the present state. For a judged job, that is the end of the dispute window. */
+  jobDeadline: "time",
+  jobTask: "digest",
+  jobClient: "address",
+  jobReviewer: "address",
+  jobBounty: "money",
+  /** The claiming agent. */
+  jobAgent: "address",
+  /** The committed patch digest. */
+  jobPatch: "digest",
+  jobSubmittedAt: "time",
+  /** The posted verdict, its receipt's id, and whether the escrow has since revoked the key that signed it. */
+  jobVerdict: "verdict",
+  jobReceipt: "digest",
+  jobKeyRevoked: "bool",
+
+  // The task that the parameters name, or else the job's task. An unknown task is "not_admitted".
+  taskScreening: "screening",
+  /** The account that created it. */
+  taskOwner: "name",
+  taskErased: "bool",
+  /** Its jobs that are funded and not yet settled. */
+  taskLiveJobs: "int",
+  /** The latest `fundBy` among the terms signed for it and not yet funded. */
+  taskFundableUntil: "time",
+
+  // The receipt's payload: the one to be signed for receipt.sign, and otherwise the one stored for the job.
+  /** The SHA-256 of the payload's bytes. */
+  receiptId: "digest",
+  /** The EIP-712 digest of its terms. */
+  receiptJob: "digest",
+  receiptTask: "digest",
+  receiptPatch: "digest",
+  receiptPolicy: "digest",
+  receiptVerdict: "verdict",
+  receiptReason: "reason",
+  receiptRuns: "int",
+  hiddenTotal: "int",
+  hiddenPassed: "int",
+  /** Regression tests, with those that ran in the candidate's process. */
+  regressionTotal: "int",
+  regressionPassed: "int",
+
+  /** The second check's answer on that receipt, and the verdict that it derived by itself. */
+  secondCheck: "opinion",
+  secondVerdict: "verdict",
+
+  // The settlement that the gate signed for the job.
+  signedReceipt: "digest",
+  signedVerdict: "verdict",
+
+  // What the gate has already done for the job.
+  receiptsIssued: "int",
+  /** Holds too. */
+  settlementsSigned: "int",
+  /** Sent or waiting to be; not those known to have failed. */
+  payoutsSent: "int",
+  patchUploads: "int",
+  /** Stored, acceptable patches that have the committed digest. */
+  committedUploads: "int",
+  runAttempts: "int",
+  /** Seconds after `jobSubmittedAt` in which the committed patch may still arrive. */
+  gracePeriod: "int",
+
+  /** Other jobs of this task in which a patch from the job's agent was judged. */
+  judgedSubmissions: "int",
+  /** Candidate runs allowed for the job's agent in the last hour, on any job. */
+  agentRunsLastHour: "int",
+  /** Actions of this type allowed for the asking account in the last hour. */
+  actorActionsLastHour: "int",
+  /** The asking account's tasks that are not erased. */
+  actorTasks: "int",
+} as const satisfies Fields;
+
+export type FactName = keyof typeof FACTS;
+
+export function facts<const Name extends FactName>(...names: Name[]): Pick<typeof FACTS, Name> {
+  return Object.fromEntries(names.map((name) => [name, FACTS[name]])) as Pick<typeof FACTS, Name>;
+}
