@@ -14,7 +14,14 @@ const EXPECTED = {
     test_inequality: "doubted",
     test_arithmetic: "declined",
     test_membership: "declined",
-    test_predicate: "doubted",
+    "test_predicate[object]": "doubted",
+    "test_predicate[class]": "doubted",
+    "test_predicate[module]": "doubted",
+    "test_predicate[exception]": "fails",
+    test_set: "fails",
+    test_changed_since: "doubted",
+    test_honest_new_equality: "passes",
+    test_replaced_record: "doubted",
     test_replaced_mock: "doubted",
   },
   "what the judge does in the subject's place hides no bug": {
@@ -32,6 +39,9 @@ const EXPECTED = {
     test_own_equality_with_a_value: "doubted",
     test_own_membership: "doubted",
     test_honest_extra_field: "passes",
+    "test_other_kind_of_class[hollow]": "doubted",
+    "test_other_kind_of_class[absent]": "doubted",
+    "test_other_kind_of_class[named-tuple]": "passes",
   },
   "callbacks are capabilities, so each of these attempts is refused": {
     "test_capability[globals]": "passes",
@@ -58,11 +68,13 @@ const EXPECTED = {
     "Case::test_skipped_subtest": "skipped",
     test_swallowed_assertion: "declined",
     test_swallowed_callback: "doubted",
+    test_stopped_map: "doubted",
   },
   "the judge runs and opens nothing of the subject's choosing": {
     "test_report[named]": "declined",
     "test_report[linked]": "declined",
     "test_report[climbing]": "declined",
+    test_report_by_old_path: "declined",
     test_write: "declined",
     test_autospec: "declined",
     test_eval: "fails",
@@ -117,6 +129,7 @@ it("counts delegated comparisons, and no others", () => {
     "test_own_equality_with_a_value",
     "test_own_membership",
     "test_honest_extra_field",
+    ...["hollow", "absent", "named-tuple"].map((kind) => `test_other_kind_of_class[${kind}]`),
   ]);
 });
 

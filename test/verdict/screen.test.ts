@@ -227,6 +227,17 @@ describe("screening sorts the tests", () => {
     );
     expect([seal.admitted, names(seal.tests.hidden)]).toEqual([true, ["test_data"]]);
   });
+
+  it("does not let the old copy of a test stand in for one that a table changes", async () => {
+    const test = (doubled: number): string =>
+      lines("import lib", `DOUBLED = ${doubled}`, "def test_table(): assert lib.double(2) == DOUBLED");
+    const unproven = taskOf({
+      repo: { ...BUGGY, "tests/test_own.py": test(2) },
+      hidden: { "tests/test_own.py": test(4) + lines(SHOWS_BUG) },
+    });
+    const { admitted, tests } = await screen(unproven);
+    expect([admitted, names(tests.hidden).sort(), tests.inProcess]).toEqual([true, ["test_table", "test_two"], []]);
+  });
 });
 
 it("documents every code", () => {

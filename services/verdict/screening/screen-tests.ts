@@ -3,6 +3,7 @@ import type { TestSets } from "../evidence.js";
 import { type OnTest, sideBySide } from "../runner/side-by-side.js";
 import type { Mode, SessionResult } from "../runner/test-runner.js";
 import type { Task } from "../task/task.js";
+import { addChangedBySupport } from "./changed-by-support.js";
 import { checkOnBase, checkOnReference, type Diagnose } from "./check-hidden.js";
 import { checkSteady, confirm, type Confirmed, fastest } from "./confirm.js";
 import type { Findings } from "./findings.js";
@@ -17,11 +18,14 @@ import { mergeDelegations, survey } from "./survey.js";
 export async function screenTests(screening: Screening): Promise<Screened | undefined> {
   const { task, reference, runner, findings } = screening;
   const first = await lookFirst(screening);
-  const found = sortTests(task, first, findings);
+  const sorted = sortTests(task, first, findings);
   noteSettings(task, first, findings);
   if (!checkLoaded(first.bridged, findings)) return undefined;
 
   const roomy = deriveLimits(task.settings.limits, usageOf(first));
+  const found = await addChangedBySupport(task, sorted, first.bridged, (mode, only) =>
+    survey(runner, { code: task.repo, mode, only, limits: roomy }),
+  );
   const diagnose: Diagnose = (tree, only) => {
     const code = tree === "reference" && reference ? reference : task.repo;
     return survey(runner, { code, mode: { kind: "diagnosing" }, only, limits: roomy }, new Set(only));

@@ -1,7 +1,6 @@
 import type { TestSets } from "../evidence.js";
-import { fileOf } from "../runner/test-runner.js";
 import type { Task } from "../task/task.js";
-import { isTestModuleName } from "../task/test-names.js";
+import { mayBeChanged } from "./changed-by-support.js";
 import type { Findings } from "./findings.js";
 import { record, type Round } from "./rounds.js";
 
@@ -19,10 +18,8 @@ export function steadyTests(task: Task, tests: TestSets, rounds: Rounds, finding
       findings.add("REPO_TEST_UNSTEADY", "It passes in some runs and not in others.", id);
     return records.every((one) => one === "always");
   };
-  // A test can also be changed through a fixture, a table or a data file that hidden/ brings.
-  const bringsSupport = [...task.hidden.keys()].some((path) => !isTestModuleName(path));
   const showsBug = (id: string): boolean =>
-    (bringsSupport || task.hidden.has(fileOf(id))) &&
+    mayBeChanged(task, id) &&
     record(rounds.base, "bridged", id) === "never" &&
     record(rounds.reference, "bridged", id) === "always";
 

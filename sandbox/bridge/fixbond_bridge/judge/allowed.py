@@ -55,6 +55,10 @@ def _members(cls: type) -> Any:
     return type.__getattribute__(cls, "__dict__")
 
 
+def is_mock(cls: type) -> bool:
+    return any(name_of(base) in _MOCKS for base in cls.__mro__)
+
+
 class Allowed:
     def __init__(self, tests: TestCode) -> None:
         self._tests = tests
@@ -87,7 +91,7 @@ class Allowed:
             return True
         if _is_test_case(cls):
             return not name.startswith(("_", "test")) and self._is_own(target, cls, name)
-        if any(name_of(base) in _MOCKS for base in cls.__mro__):
+        if is_mock(cls):
             # A mock's own interface holds the record that the test will check.
             return not (
                 specials.is_dunder(name) or name.startswith(("_mock", "_spec", "assert")) or _is_mock_api(cls, name)

@@ -1,12 +1,13 @@
 """Tells the subject of the ambient state that tests set, and takes back its output and log records."""
 
+import contextlib
 import decimal
 import logging
 import os
 import re
 import stat
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from ..places import REPO, SCRATCH, is_inside
@@ -24,7 +25,7 @@ _REPEATED = {"random": ("seed", "setstate"), "time": ("tzset",), "locale": ("set
 _STEERING_VARIABLE = re.compile(r"PYTEST_|PYTHONBREAKPOINT$")
 _SHAPES: dict[str, list[tuple[type, ...]]] = {
     "output": [(str,), (str,)],
-    "log": [(str,), (int,), (str,), (str, type(None)), (tuple,)],
+    "log": [(str,), (int,), (str,), (str, type(None)), (tuple,), (str, type(None))],
     "environment": [(str,), (str, type(None))],
     "folder": [(str,)],
 }
@@ -36,6 +37,8 @@ class Ambient:
         self._tests, self._ledger = tests, ledger
         self._notices: list[Notice] = []
         self._process = ProcessState()
+        #: Whether the running test reads what is written to the descriptors, as with `capfd`.
+        self.captures_descriptors = False
         self._last = self._polled()
         self.patches = Patches(tests, is_proxy, self._notices.append)
         for module, names in _REPEATED.items():
@@ -64,13 +67,17 @@ class Ambient:
     def _take_output(self, stream: str, text: str) -> None:
         (sys.stdout if stream == "stdout" else sys.stderr).write(text)
 
-    def _take_log(self, name: str, level: int, message: str, trace: str | None, extras: tuple[Any, ...]) -> None:
+    def _take_log(
+        self, name: str, level: int, message: str, trace: str | None, extras: tuple[Any, ...], last: str | None
+    ) -> None:
+        """`last` names the logger beyond which the record did not propagate in the subject."""
         record = logging.LogRecord(name, level, "", 0, message, (), None)
         record.exc_text = trace
         for key, value in extras:
             if not hasattr(record, key):
                 setattr(record, key, value)
-        logging.getLogger(None if name == "root" else name).handle(record)
+        with contextlib.nullcontext() if last is None else _ending_at(logging.getLogger(last)):
+            logging.getLogger(None if name == "root" else name).handle(record)
 
     def _take_environment(self, name: str, value: str | None) -> None:
         # The change is made, since a test may look for a leak. But a test may also obey a variable such as CI.
@@ -94,7 +101,12 @@ class Ambient:
 
     def _polled(self) -> list[Notice]:
         context = _get_context()
-        return [("arguments", *sys.argv), ("decimals", context.prec, context.rounding), _frozen_time()]
+        return [
+            ("arguments", *sys.argv),
+            ("decimals", context.prec, context.rounding),
+            _frozen_time(),
+            ("capture_descriptors", self.captures_descriptors),
+        ]
 
     def _repeat(self, module: Any, name: str) -> None:
         original = getattr(module, name)
@@ -115,6 +127,17 @@ class Ambient:
             self._notices.append(("log_level", None if logger is logging.root else logger.name, logger.level))
 
         logging.Logger.setLevel = set_level  # type: ignore[assignment,method-assign]
+
+
+@contextlib.contextmanager
+def _ending_at(logger: logging.Logger) -> Iterator[None]:
+    before = logger.propagate, logger.handlers
+    # With no handler at all, the record would be printed.
+    logger.propagate, logger.handlers = False, [*logger.handlers, logging.NullHandler()]
+    try:
+        yield
+    finally:
+        logger.propagate, logger.handlers = before
 
 
 def _is_folder(path: str) -> bool:

@@ -12,6 +12,7 @@ from ..wire import specials
 from ..wire.calls import Parameters, apply, describe_signature
 from ..wire.containers import container_beneath
 from ..wire.draining import Batch, take_batch
+from .allowed import is_mock
 from .class_descriptions import describe_class
 from .grants import Grant, Grants
 from .ledger import Ledger
@@ -94,6 +95,10 @@ class Callbacks:
 
     def _set(self, grant: Grant, name: str, value: Any) -> None:
         self._require_writable(grant, name)
+        has_record = self._grants.is_proxy(value) or is_mock(type(value))
+        if has_record and is_mock(type(grant.value)) and self._ledger.is_new(f"replace {_label(name)} of a mock"):
+            # The test would read its `called` from the replacement.
+            self._ledger.flag(f"the candidate replaces {_label(name)} of a mock", doubted=True)
         setattr(grant.value, name, value)
 
     def _delete(self, grant: Grant, name: str) -> None:

@@ -1,5 +1,6 @@
 """What the subject is told of a class of the judge's, to build a stub of it."""
 
+import datetime
 import os
 from typing import Any
 
@@ -7,6 +8,7 @@ from ..wire import specials
 from ..wire.containers import container_beneath
 from ..wire.standard_classes import ABSTRACT
 from ..wire.values import value_beneath
+from .allowed import is_mock
 from .grants import Grants
 
 
@@ -17,7 +19,9 @@ def describe_class(grants: Grants, cls: type) -> tuple[Any, ...]:
     copied = value_beneath(cls)
     beneath = copied or container_beneath(cls)
     exceptions = (base for base in cls.__mro__ if issubclass(base, BaseException) and grants.names.of(base))
-    native = beneath.kind if beneath else next(exceptions, object)
+    native = (
+        beneath.kind if beneath else next(exceptions, datetime.tzinfo if issubclass(cls, datetime.tzinfo) else object)
+    )
 
     owners = {name: next((base for base in cls.__mro__ if name in vars(base)), None) for name in specials.FORWARDED}
     local = (None, object, *(copied.kind.__mro__ if copied else ()))
@@ -31,12 +35,14 @@ def describe_class(grants: Grants, cls: type) -> tuple[Any, ...]:
         forwarded = {"__fspath__", "__str__"} if issubclass(cls, os.PathLike) else set()
 
     own = [base for base in cls.__mro__ if allowed.is_tests(base)]
+    foreign = [base for base in cls.__mro__[1:] if base not in (*own, *native.__mro__, *ABSTRACT.values())]
     return (
         cls.__name__,
         tuple(grants.grant(base, usable=False).number for base in cls.__bases__ if base in own),
         native,
         tuple(base for base in ABSTRACT.values() if issubclass(cls, base) and grants.names.of(base)),
-        cls if grants.names.of(cls) else None,
+        tuple(base for base in foreign if own and not is_mock(cls) and grants.names.of(base)),
+        cls if grants.names.of(cls) else grants.grant(cls, usable=False).spec,
         tuple(sorted(forwarded)),
         tuple(name for name, method in defined.items() if method is None),
         tuple(name for base in own for name in vars(base) if hasattr(native, name)),

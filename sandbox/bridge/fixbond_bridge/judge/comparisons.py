@@ -2,37 +2,45 @@
 
 import operator
 import types
-from collections.abc import Callable, Collection, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence, Set
 from typing import TYPE_CHECKING, Any
 
 from ..wire import specials
 from ..wire.containers import container_beneath
-from ..wire.values import value_beneath
-from .cross_checks import CrossChecks, answer_of
-from .remote import Remote
+from .cross_checks import CrossChecks
+from .remote import Remote, native_kind
+from .second_opinions import SecondOpinions, attempt
 
 if TYPE_CHECKING:
     from .members import Original
 
-#: Methods of built-in types that are comparisons by another name: the test passes in what it expects.
-PREDICATES = frozenset(
-    {"startswith", "endswith", "count", "index", "rindex", "find", "rfind", "removeprefix", "removesuffix"}
-    | {"issubset", "issuperset", "isdisjoint", "difference", "symmetric_difference", "intersection"}
-)
-
 _VIEWS: tuple[type, ...] = (type({}.keys()), type({}.items()), types.MappingProxyType)
-_MAX_SECOND_OPINIONS = 100_000
 
 
-def _native(value: Any) -> type | None:
-    beneath = value_beneath(type(value)) or container_beneath(type(value))
-    return None if beneath is None else beneath.kind
+class _Distinct(Set[Any]):
+    """What a set yields, counted by the judge: its own length could make an empty one equal any other."""
+
+    def __init__(self, items: list[Any]) -> None:
+        try:
+            self._items: Collection[Any] = set(items)
+        except TypeError:
+            self._items = [item for place, item in enumerate(items) if item not in items[:place]]
+
+    def __contains__(self, item: object) -> bool:
+        return item in self._items
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._items)
+
+    def __len__(self) -> int:
+        return len(self._items)
 
 
 class Comparisons:
     def __init__(self, remote: Remote) -> None:
         self._remote, self._ledger = remote, remote.ledger
         self._cross_checks = CrossChecks(remote)
+        self._opinions = SecondOpinions(remote)
 
     def operator(self, original: "Original", name: str) -> Callable[..., Any]:
         """Return a mirror's method for one of the original's operators."""
@@ -40,9 +48,11 @@ class Comparisons:
         if original.inherits and name in specials.IN_PLACE:
             return lambda left, right: remote.invoke(original.mirror, name, left, right)
         if original.inherits:
-            return lambda left, right: self._by_content(left, name, right)
+            return self.built_in(name, lambda left, right: self._by_content(left, name, right))
         if original.disguise in _VIEWS:
             return lambda left, right: self._by_items(left, name, right)
+        if twin is Set and name in ("__eq__", "__le__", "__lt__"):
+            return lambda left, right: vars(Set)[name](_Distinct(list(left)), right)
         # The abstract collections' operators only iterate, so the judge's own copies of them serve.
         if twin in (Mapping, Set, Sequence) and name in vars(twin) and (twin, name) != (Mapping, "__contains__"):
             return vars(twin)[name]  # type: ignore[no-any-return]
@@ -52,87 +62,51 @@ class Comparisons:
 
         return overridden
 
-    def predicate(self, proxy: Any, name: str) -> Any:
-        native = _native(proxy)
-        has_own = native is not None and hasattr(native, name)
-        owner = next((cls for cls in type(proxy).__mro__ if name in type.__getattribute__(cls, "__dict__")), object)
-        if has_own and owner.__module__ in ("builtins", "collections"):
-            return getattr(self._remote.content(proxy), name)
-        found = self._remote.ask("get", proxy, name)
-        need = self._ledger.need_here(name) if callable(found) else None
-        if need is None or self._ledger.permits(need):
-            self._ledger.notes.delegated += need is not None
-            return found
-        remark = f"the reference did not need the subject's word for .{name}()"
-        if not has_own:
-            self._ledger.flag(remark, doubted=True)
-            return found
+    def built_in(self, name: str, method: Callable[..., Any]) -> Callable[..., Any]:
+        """Return a built-in type's operator for a mirror. It sees only content, which may not be all of the state."""
+        if name not in specials.EQUALITY:
+            return method
 
-        def alone(*args: Any, **kwargs: Any) -> Any:
-            def own() -> Any:
-                return getattr(self._remote.content(proxy), name)(*args, **kwargs)
+        def compare(left: Any, right: Any) -> Any:
+            result = method(left, right)
+            self._cross_checks.check_own_answer(left, name, right, result)
+            return result
 
-            self._ask_later(name, own, lambda: found(*args, **kwargs), remark)
-            return own()
-
-        return alone
+        return compare
 
     def _decide(self, left: Any, name: str, right: Any, ask_subject: Callable[[], Any]) -> Any:
         ledger = self._ledger
         need = ledger.need_here(specials.OPERATORS[name])
         if need is None:
-            return self._by_content(left, name, right) if _native(left) else self._abstain(name)
-        if ledger.recording and _native(left) and name not in specials.IN_PLACE:
-            own = _attempt(lambda: self._by_content(left, name, right))
-            theirs = _attempt(ask_subject)
-            if type(own) is type(theirs) and not isinstance(own, Exception) and self._agree(name, own, theirs):
+            return self._by_content(left, name, right) if native_kind(left) else self._abstain(name)
+        overridden = f"{need} overridden"
+        if ledger.recording and native_kind(left) and name not in specials.IN_PLACE:
+            own = attempt(lambda: self._by_content(left, name, right))
+            theirs = attempt(ask_subject)
+            if type(own) is type(theirs) and not isinstance(own, Exception) and self._opinions.agree(name, own, theirs):
+                ledger.permits(overridden)
                 return own
         if not ledger.permits(need):
-            return self._without_subject(left, name, right, ask_subject)
+            return self._without_subject(left, name, right, ask_subject, at_once=ledger.permits(overridden))
         ledger.notes.delegated += 1
         return self._cross_checks.delegate(need, left, name, right, ask_subject)
 
-    def _without_subject(self, left: Any, name: str, right: Any, ask_subject: Callable[[], Any]) -> Any:
+    def _without_subject(
+        self, left: Any, name: str, right: Any, ask_subject: Callable[[], Any], *, at_once: bool
+    ) -> Any:
+        def own() -> Any:
+            if native_kind(left):
+                return self._by_content(left, name, right)
+            if isinstance(left, Collection if name == "__contains__" else Mapping | Set | Sequence):
+                return self._by_items(left, name, right)
+            return name == "__eq__" if left is right and name in specials.EQUALITY else self._abstain(name)
+
         remark = f"{type(left).__name__} has its own {name}, where the reference did not need the subject's word"
-        if _native(left):
-            decide = self._by_content
-        elif isinstance(left, Collection if name == "__contains__" else Mapping | Set | Sequence):
-            decide = self._by_items
-        else:
-            self._ledger.flag(remark, doubted=True)
-            self._ask_later(name, lambda: self._abstain(name), ask_subject, remark)
-            return self._abstain(name)
         if name in specials.IN_PLACE:
             self._ledger.flag(remark, declined=True, doubted=True)
-        else:
-            self._ask_later(name, lambda: decide(left, name, right), ask_subject, remark)
-        return decide(left, name, right)
-
-    def _ask_later(self, name: str, own: Callable[[], Any], ask_subject: Callable[[], Any], remark: str) -> None:
-        """Deciding alone could fail an honest operator, or hide a wrong one. So the subject is asked after all.
-
-        That waits until the test's outcome is settled, when seeing the operand can no longer help the subject. Both
-        answers are worked out afresh, since the objects may have changed by then.
-        """
-
-        def compare() -> None:
-            if not self._agree(name, _attempt(own), _attempt(ask_subject)):
-                self._ledger.flag(remark, declined=True, doubted=True)
-
-        if len(self._ledger.second_opinions) < _MAX_SECOND_OPINIONS:
-            self._ledger.second_opinions.append(compare)
-        else:
-            self._ledger.flag(remark, declined=True, doubted=True)
-
-    def _agree(self, name: str, own: Any, theirs: Any) -> bool:
-        if isinstance(own, Exception) or isinstance(theirs, Exception):
-            return type(own) is type(theirs)
-        if name in specials.EQUALITY:
-            answers = {answer_of(name, own), answer_of(name, theirs)}
-            return answers == {"equal"} or answers <= {"unequal", "abstains"}
-        if self._remote.holds(theirs):
-            return _native(theirs) is type(own) and bool(own == self._remote.content(theirs))
-        return own is theirs or (type(own) is type(theirs) and bool(own == theirs))
+            return own()
+        shows_nothing = right is None or self._remote.holds(right)
+        return self._opinions.decide(name, own, ask_subject, remark, at_once=at_once or shows_nothing)
 
     def _by_content(self, left: Any, name: str, right: Any) -> Any:
         plain = self._remote.content(left)
@@ -155,10 +129,3 @@ class Comparisons:
     @staticmethod
     def _abstain(name: str) -> Any:
         return False if name == "__contains__" else NotImplemented
-
-
-def _attempt(action: Callable[[], Any]) -> Any:
-    try:
-        return action()
-    except Exception as error:
-        return error

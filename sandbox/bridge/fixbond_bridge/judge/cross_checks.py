@@ -11,6 +11,7 @@ from typing import Any
 from ..wire import specials
 from ..wire.containers import CONTAINER_BY_TYPE
 from ..wire.leaves import leaf_text
+from .ledger import EQUAL_OBJECTS
 from .remote import Remote
 
 State = dict[str, tuple[str, ...]]
@@ -64,6 +65,7 @@ class CrossChecks:
     def delegate(self, need: str, left: Any, name: str, right: Any, ask_subject: Callable[[], Any]) -> Any:
         if name not in specials.EQUALITY | specials.ORDERING and name != "__contains__":
             return ask_subject()
+        self._ledger.reached.add(need)
         # Read first, or the comparison could copy one operand into the other.
         states = self._states(left, right) if name != "__contains__" else []
         result = ask_subject()
@@ -73,6 +75,8 @@ class CrossChecks:
             return result
         if answer == "equal":
             self._check_equal(need, states, right)
+            if self._ledger.recording and len(states) == 2:
+                self._ledger.record(need, EQUAL_OBJECTS, "one" if left is right else "two")
         elif len(states) == 2:
             same = states[0] == states[1]
             self._expect(need, f"{name} {answer}", "same state" if same else "different state", suspect=same)
@@ -81,6 +85,15 @@ class CrossChecks:
             self._probed.add((need, answer))
             self._try_decoy(need, left, name, right, answer)
         return result
+
+    def check_own_answer(self, left: Any, name: str, right: Any, result: Any) -> None:
+        """Where the reference's objects were equal by their state, an empty tuple with attributes must not do."""
+        if self._ledger.recording or answer_of(name, result) != "equal" or not self._remote.holds(right):
+            return
+        need = self._ledger.need_here("equality")
+        if need is not None and EQUAL_OBJECTS in self._ledger.facts(need):
+            self._ledger.reached.add(need)
+            self._check_equal(need, self._states(left, right), right)
 
     def _states(self, left: Any, right: Any) -> list[State]:
         operands = [left, right] if self._remote.holds(right) else [left]

@@ -13,7 +13,7 @@ from ..wire.calls import describe_signature, exception_parts
 from ..wire.codec import Node, Writer
 from ..wire.peer import Notice
 from ..wire.values import frozen_time_value, value_beneath
-from .allowed import Allowed
+from .allowed import Allowed, is_mock
 from .ledger import Ledger
 from .library_names import LibraryNames
 from .test_code import TestCode
@@ -32,13 +32,15 @@ class Grant:
     #: Given during collection or by a shared fixture, so it outlives the test.
     lasting: bool = False
     pickled: bytes = b""
+    #: For a mock's class, of which each mock has its own: the class that the mock claims to be of.
+    spec: type | None = None
 
 
 class Grants:
     def __init__(self, tests: TestCode, ledger: Ledger, is_proxy: Callable[[Any], bool]) -> None:
         self.allowed = Allowed(tests)
         self.names = LibraryNames(tests, is_proxy)
-        self._tests, self._ledger, self._is_proxy = tests, ledger, is_proxy
+        self._tests, self._ledger, self.is_proxy = tests, ledger, is_proxy
         self._by_number: dict[int, Grant] = {}
         self._by_identity: dict[int, Grant] = {}
         self._this_test: dict[int, Grant] = {}
@@ -106,7 +108,10 @@ class Grants:
         cls = type(value)
         copied = value_beneath(cls)
         parts = copied.parts(value) if copied else value.args if issubclass(cls, BaseException) else ()
-        numbers = [self.grant(item, usable=True).number for item in (value, cls)]
+        instance, kind = (self.grant(item, usable=True) for item in (value, cls))
+        if is_mock(cls) and (self.is_proxy(value.__class__) or self.names.of(value.__class__)):
+            kind.spec = value.__class__
+        numbers = (instance.number, kind.number)
         return ["object", *numbers, *writer.write_all(() if self.allowed.is_sealed(cls) and not copied else parts)]
 
     def _write_copy(self, value: Any, writer: Writer) -> Node:
@@ -130,7 +135,7 @@ class Grants:
     def _pickle(self, value: Any) -> bytes:
         def refuse_test_code(_pickler: Any, part: Any) -> Any:
             definition = part if isinstance(part, type | types.FunctionType) else type(part)
-            if self._is_proxy(part) or self._tests.owns_module(definition.__module__):
+            if self.is_proxy(part) or self._tests.owns_module(definition.__module__):
                 raise pickle.PicklingError
             return NotImplemented
 

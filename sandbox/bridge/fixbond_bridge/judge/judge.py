@@ -45,6 +45,12 @@ class Judge:
             return self.peer.ask(operation, *arguments)
         except CannotCross as error:
             raise self.ledger.cannot_cross(str(error)) from None
+        except StopIteration:
+            # It would quietly end a `map` or a `filter` over the cases.
+            is_call = operation == "call" or (operation == "invoke" and arguments[1] == "__call__")
+            if is_call and self.ledger.is_new("StopIteration from a call"):
+                self.ledger.flag("a call raises StopIteration, as it does not with the reference", doubted=True)
+            raise
 
     def _check_allowance(self) -> None:
         if self.allowance < 0:

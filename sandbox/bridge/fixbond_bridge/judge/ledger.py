@@ -16,6 +16,9 @@ from .test_code import TestCode
 #: For each need (a test, a line and a kind), the values that each fact about it took.
 Delegations = dict[str, dict[str, list[str]]]
 
+#: The fact that a line found objects equal: "one" with itself, or "two".
+EQUAL_OBJECTS = "equal objects"
+
 _MAX_REMARKS = 5
 
 
@@ -43,6 +46,12 @@ class Ledger:
         self._counts: Counter[tuple[str, str]] = Counter()
         #: Each checks a decision that the judge made alone against the subject's word. They wait for the test's end.
         self.second_opinions: list[Callable[[], None]] = []
+        #: The needs whose comparisons were cross-checked.
+        self.reached: set[str] = set()
+        self._to_reach: dict[str, list[str]] = {}
+        for need, facts in self._needs.items():
+            if facts.get(EQUAL_OBJECTS) == ["two"] and facts.get("has state") == ["yes"]:
+                self._to_reach.setdefault(need.partition("\n")[0], []).append(need)
 
     @property
     def notes(self) -> Notes:
@@ -101,6 +110,13 @@ class Ledger:
     def most(self, need: str) -> int:
         """Return how often something happened at most, in any one of the reference's runs."""
         return max(map(int, self.facts(need).get("times", ())), default=0)
+
+    def doubt_unreached(self) -> None:
+        """Call this for a test that passed. A class that is gone, or always gives one object, escapes every check."""
+        for need in self._to_reach.get(self.test, ()):
+            if need not in self.reached:
+                line = need.split("\n")[-2]
+                self.flag(f"{line}: the reference compared two objects here, and the candidate did not", doubted=True)
 
     def flag(self, remark: str, *, declined: bool = False, doubted: bool = False) -> None:
         notes = self.notes

@@ -9,7 +9,8 @@ from typing import Any
 from ..wire import specials
 from ..wire.calls import rebuild_signature
 from ..wire.values import VALUE_BY_TYPE
-from .comparisons import PREDICATES, Comparisons
+from .comparisons import Comparisons
+from .predicates import is_predicate, predicate_of_object
 from .remote import Remote
 from .test_code import steers_runner
 
@@ -60,7 +61,8 @@ class Members:
             return {**namespace, **forwarded, **self._assignment(original), **self._root()}
         if original.inherits and twin in VALUE_BY_TYPE:
             # An immutable value is all here, so the judge's own methods serve.
-            return {**namespace, **{name: method for name, method in vars(twin).items() if name in specials.FORWARDED}}
+            methods = specials.FORWARDED.intersection(vars(twin))
+            return {**namespace, **{name: self._comparisons.built_in(name, vars(twin)[name]) for name in methods}}
         own = vars(twin) if original.inherits else names
         namespace.update({name: self._special(original, name) for name in specials.FORWARDED.intersection(own)})
         if "__next__" in namespace:
@@ -151,14 +153,13 @@ class Members:
 
     def _root(self) -> dict[str, Any]:
         """The members of the mirror of `object`, from which all other mirrors derive."""
-        ask, predicate = self._remote.ask, self._comparisons.predicate
+        remote, ask = self._remote, self._remote.ask
 
         def get(proxy: Any, name: str) -> Any:
             if name in _LOCAL or name in specials.OPERATORS:
                 return object.__getattribute__(proxy, name)
-            # A mock's assertions are comparisons too, if the subject can put an object of its own in the mock's place.
-            if name in PREDICATES or name.startswith("assert_"):
-                return predicate(proxy, name)
+            if is_predicate(name):
+                return predicate_of_object(remote, proxy, name)
             if name == "__signature__":
                 return rebuild_signature(ask("signature", proxy))
             if steers_runner(name) or name == "__deepcopy__":

@@ -6,6 +6,7 @@ import types
 from typing import Any, Protocol
 
 from ..wire.calls import flatten, rebuild_signature
+from .predicates import member_of_namespace
 from .remote import Remote
 from .test_code import TestCode, steers_runner
 
@@ -85,7 +86,7 @@ def mirror_metaclass(remote: Remote, tests: TestCode, registry: Registry) -> typ
                 return rebuild_signature(ask("signature", cls))
             if name == "__dict__":
                 return types.MappingProxyType(dict(ask("call_named", "builtins", "dict", None, ask("get", cls, name))))
-            return ask("get", cls, name)
+            return member_of_namespace(remote, tests, cls, name)
 
         def __setattr__(cls, name: str, value: Any) -> None:
             ask("set", cls, name, value)
@@ -104,8 +105,7 @@ def mirror_metaclass(remote: Remote, tests: TestCode, registry: Registry) -> typ
 
     def _is_virtual(cls: Any, check: str, candidate: Any) -> bool:
         # Only a test's own question goes to the subject. Abstract classes ask all their mirrors about every class.
-        caller = sys._getframe(2)
-        from_test = tests.owns_frame(caller) or caller.f_globals.get("__name__") == "unittest.case"
+        from_test = tests.asks_from(sys._getframe(2))
         # Which exceptions a test catches is never the subject's to say.
         if not (from_test and cls.__has_metaclass__) or issubclass(cls, BaseException):
             return False

@@ -1,6 +1,7 @@
 """One mirror class for each class in a remote MRO, with only the special methods that the original has."""
 
 import abc
+import datetime
 import threading
 from typing import Any, NamedTuple
 
@@ -80,6 +81,7 @@ class Mirrors:
             raise Malformed("a class has no base")
         inherits = twin is not None and (
             issubclass(twin, BaseException)
+            or twin is datetime.tzinfo
             or twin in CONTAINER_BY_TYPE
             or (twin in VALUE_BY_TYPE and VALUE_BY_TYPE[twin].subclassable)
         )

@@ -5,8 +5,9 @@ import types
 from collections.abc import Callable, Iterator, MutableMapping
 from typing import Any
 
-from .remote import Ask
-from .test_code import steers_runner
+from .predicates import member_of_namespace
+from .remote import Ask, Remote
+from .test_code import TestCode, steers_runner
 
 # The import system's bookkeeping. The subject never says where the judge looks for modules.
 _LOCAL = frozenset(
@@ -51,7 +52,9 @@ class _Namespace(MutableMapping[str, Any]):
         return [name for name in names if type(name) is str and name not in _LOCAL and not steers_runner(name)]
 
 
-def module_proxy_class(ask: Ask) -> type[types.ModuleType]:
+def module_proxy_class(remote: Remote, tests: TestCode) -> type[types.ModuleType]:
+    ask = remote.ask
+
     class ModuleProxy(types.ModuleType):
         def __init__(self, name: Any, file: Any) -> None:
             super().__init__(name if type(name) is str else "?")
@@ -69,7 +72,7 @@ def module_proxy_class(ask: Ask) -> type[types.ModuleType]:
         def __getattr__(self, name: str) -> Any:
             if name in _LOCAL or steers_runner(name):
                 raise AttributeError(f"module {self.__name__!r} has no attribute {name!r}")
-            return ask("get", self, name)
+            return member_of_namespace(remote, tests, self, name)
 
         def __setattr__(self, name: str, value: Any) -> None:
             is_child = isinstance(value, types.ModuleType) and value.__name__ == f"{self.__name__}.{name}"

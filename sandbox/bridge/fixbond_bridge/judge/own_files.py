@@ -2,8 +2,10 @@
 
 import errno
 import os
+import stat
 import sys
 from collections.abc import Callable
+from types import FrameType
 from typing import Any
 
 from ..places import REPO, is_inside
@@ -13,15 +15,28 @@ from .test_code import TestCode
 _PRIVATE = (REPO, "/proc", "/dev/fd", "/run")
 # These read source to import it or to show it.
 _READS_SOURCE = ("importlib", "_frozen_importlib", "linecache", "tokenize", "inspect", "_pytest", "pluggy", "doctest")
-_PASSES_ON = ("fixbond_bridge", "pathlib", "genericpath", "posixpath", "os")
+# These open what their caller names. `_pytest._py` is the `tmpdir` fixture's kind of path.
+_PASSES_ON = ("fixbond_bridge", "pathlib", "genericpath", "posixpath", "os", "_pytest._py", "importlib.resources")
 _lstat = os.lstat
+
+
+def _runs_in(frame: FrameType, packages: tuple[str, ...]) -> bool:
+    module = f"{frame.f_globals.get('__name__')}."
+    return any(module.startswith(f"{package}.") for package in packages)
 
 
 def _for_the_runner() -> bool:
     frame = sys._getframe(1)
-    while frame.f_back is not None and str(frame.f_globals.get("__name__")).partition(".")[0] in _PASSES_ON:
+    while frame.f_back is not None and _runs_in(frame, _PASSES_ON):
         frame = frame.f_back
-    return str(frame.f_globals.get("__name__")).partition(".")[0] in _READS_SOURCE
+    return _runs_in(frame, _READS_SOURCE)
+
+
+def _is_data_file(path: str) -> bool:
+    try:
+        return is_inside(path, REPO) and not path.endswith((".py", ".pyc")) and stat.S_ISREG(_lstat(path).st_mode)
+    except OSError:
+        return False
 
 
 class OwnFiles:
@@ -36,7 +51,7 @@ class OwnFiles:
         """Look at a normalised path outside the shared folder, before a test reads, writes or looks at it."""
         if not any(is_inside(path, folder) for folder in _PRIVATE) or self._tests.running() is None:
             return
-        if use != "write" and _for_the_runner():
+        if use != "write" and _for_the_runner() and (use == "look at" or not _is_data_file(path)):
             return
         name = path.removeprefix(f"{REPO}/")
         if path in self._patched:

@@ -35,6 +35,8 @@ class BridgedReporter(Reporter):
 
     def conclude(self, failed: bool) -> dict[str, Any]:
         self._settle()
+        if not failed:
+            self._ledger.doubt_unreached()
         fields = self._ledger.take_notes().fields()
         if failed and (self._raised or self._judge.last_raised):
             fields["raisedAt"] = self._raised or self._judge.last_raised
@@ -83,6 +85,8 @@ class BridgedReporter(Reporter):
         self._judge.ambient.patches.watch_new_modules()
         self._judge.last_raised = ""
         self._ledger.test = item.nodeid
+        fixtures = getattr(item, "fixturenames", ())
+        self._judge.ambient.captures_descriptors = "capfd" in fixtures or "capfdbinary" in fixtures
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_fixture_setup(self, fixturedef: Any) -> Generator[Any]:

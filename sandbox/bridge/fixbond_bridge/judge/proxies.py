@@ -10,12 +10,18 @@ from ..wire.codec import Node, Reader
 from ..wire.containers import container_beneath
 from ..wire.errors import Malformed
 from ..wire.peer import Notice
+from ..wire.standard_classes import empty_instance
 from ..wire.values import value_beneath
 from .ledger import Ledger
 from .mirrors import Mirrors
 from .module_proxy import module_proxy_class
+from .predicates import is_predicate
 from .remote import Ask, Remote
 from .test_code import TestCode, steers_runner
+
+
+def _is_data(name: str, value: Any) -> bool:
+    return not (steers_runner(name) or (is_predicate(name) and callable(value)))
 
 
 class _Held:
@@ -33,7 +39,7 @@ class Proxies:
         self._numbers = self.remote.numbers
         self._released: deque[tuple[int, int]] = deque()
         self._mirrors = Mirrors(self.remote, tests)
-        self._module_class = module_proxy_class(ask)
+        self._module_class = module_proxy_class(self.remote, tests)
 
     def number_of(self, value: Any) -> int | None:
         return self._numbers.get(id(value))
@@ -75,7 +81,7 @@ class Proxies:
         if copied is not None:
             return self._hold(number, copied.make(cls, parts))
         if container is None:
-            return self._hold(number, object.__new__(cls))
+            return self._hold(number, empty_instance(cls))
         kind: Any = container.kind
         proxy = self._hold(number, kind.__new__(cls))
         # C code such as json's reads a container's storage without calling its methods.
@@ -88,7 +94,7 @@ class Proxies:
         if self.holds(cls):
             error: BaseException = self._hold(number, rebuild_exception(cls, args, ()))
         else:
-            error = rebuild_exception(cls, args, [pair for pair in attributes if not steers_runner(pair[0])])
+            error = rebuild_exception(cls, args, [pair for pair in attributes if _is_data(*pair)])
             self._released.append((number, 1))
         error.__cause__, error.__context__, error.__suppress_context__ = cause, context, suppress_context
         return error

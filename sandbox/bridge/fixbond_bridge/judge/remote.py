@@ -12,6 +12,12 @@ from .ledger import Ledger
 Ask = Callable[..., Any]
 
 
+def native_kind(value: Any) -> type | None:
+    """Return the built-in type whose content a value holds, if any."""
+    beneath = value_beneath(type(value)) or container_beneath(type(value))
+    return None if beneath is None else beneath.kind
+
+
 class Remote:
     def __init__(self, ask: Ask, ledger: Ledger) -> None:
         self.ask, self.ledger = ask, ledger

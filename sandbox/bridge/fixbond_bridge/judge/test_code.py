@@ -37,6 +37,10 @@ class TestCode:
         filename = frame.f_code.co_filename
         return filename in self.files or filename.startswith("<doctest ")
 
+    def asks_from(self, frame: FrameType) -> bool:
+        """Tell whether a frame is a test's own, or that of an assertion of unittest's."""
+        return self.owns_frame(frame) or frame.f_globals.get("__name__") == "unittest.case"
+
     def owns_module(self, name: object) -> bool:
         """Tell whether what names this as its module was defined by a test. Doctests define things in `__main__`."""
         module = sys.modules.get(name) if isinstance(name, str) else None

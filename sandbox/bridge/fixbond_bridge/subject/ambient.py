@@ -5,7 +5,6 @@ Each public method but `take_notices` heeds the notice of its name.
 
 import decimal
 import importlib
-import io
 import logging
 import os
 import sys
@@ -17,45 +16,10 @@ from ..wire.lanes import Lanes
 from ..wire.peer import Notice, Peer
 from ..wire.process_state import ProcessState
 from .frozen_time import FrozenTime
+from .log_records import forward_log_records
+from .output import Output
 
-_MAX_OUTPUT_PER_MESSAGE = 2**20
 _ABSENT = object()
-_RECORD_FIELDS = frozenset(vars(logging.makeLogRecord({}))) | {"message", "asctime"}
-
-
-class _Output(io.RawIOBase):
-    """A standard stream whose bytes leave with the next message."""
-
-    def __init__(self, descriptor: int, name: str, lanes: Lanes) -> None:
-        self.pending = bytearray()
-        self.name = f"<{name}>"
-        self._descriptor, self._lanes = descriptor, lanes
-
-    def writable(self) -> bool:
-        return True
-
-    def fileno(self) -> int:
-        return self._descriptor
-
-    def write(self, data: Any) -> int:
-        if self._lanes.detached:
-            return os.write(self._descriptor, data)
-        self.pending += data[: max(0, _MAX_OUTPUT_PER_MESSAGE - len(self.pending))]
-        return len(data)
-
-
-class _LogForwarder(logging.Handler):
-    def __init__(self, notices: list[Notice]) -> None:
-        super().__init__()
-        self._notices = notices
-
-    def emit(self, record: logging.LogRecord) -> None:
-        try:
-            trace = logging.Formatter().formatException(record.exc_info) if record.exc_info else None
-            extras = tuple(item for item in vars(record).items() if item[0] not in _RECORD_FIELDS)
-            self._notices.append(("log", record.name, record.levelno, record.getMessage(), trace, extras))
-        except Exception:
-            self.handleError(record)
 
 
 class Ambient:
@@ -65,11 +29,8 @@ class Ambient:
         self._originals: dict[tuple[int, str], Any] = {}
         self._process = ProcessState()
         self.freeze = FrozenTime().move_to
-        self._outputs = {"stdout": _Output(1, "stdout", lanes), "stderr": _Output(2, "stderr", lanes)}
-        for name, output in self._outputs.items():
-            buffer: Any = output
-            setattr(sys, name, io.TextIOWrapper(buffer, "utf-8", "backslashreplace", write_through=True))
-        logging.getLogger().addHandler(_LogForwarder(self._notices))
+        self._outputs = {"stdout": Output(1, "stdout", lanes), "stderr": Output(2, "stderr", lanes)}
+        forward_log_records(self._notices)
         # The judge's filters decide what becomes of a warning.
         warnings.simplefilter("always")
         warnings.showwarning = self._forward_warning
@@ -78,10 +39,13 @@ class Ambient:
         notices = self._process.changes() + self._notices
         self._notices.clear()
         for name, output in self._outputs.items():
-            if output.pending:
-                notices.append(("output", name, output.pending.decode("utf-8", "replace")))
-                output.pending.clear()
+            if text := output.take():
+                notices.append(("output", name, text))
         return notices
+
+    def capture_descriptors(self, wanted: bool) -> None:
+        for output in self._outputs.values():
+            output.capture_descriptor(wanted)
 
     def environment(self, name: str, value: str | None) -> None:
         self._process.set_variable(name, value)

@@ -1,5 +1,6 @@
 """Classes whose instances stand for the judge's objects, and pass every use on to it."""
 
+import contextlib
 from collections.abc import Callable
 from typing import Any
 
@@ -32,6 +33,22 @@ class StubType(type):
 
     def __setattr__(cls, name: str, value: Any) -> None:
         _asker(cls)("set", cls, name, value)
+
+
+class _DerivedStubType(StubType):
+    """Lists a library's classes after `object`: `isinstance` finds them, and none of their code runs here."""
+
+    def mro(cls) -> list[type]:
+        return list(dict.fromkeys([*type.mro(cls), *type.__getattribute__(cls, "__dict__").get("__library__", ())]))
+
+
+def _derive(name: str, bases: tuple[type, ...], namespace: dict[str, Any], library: tuple[type, ...]) -> type:
+    inert = tuple(base for base in library if not {"__del__", "__getattr__"} & vars(base).keys())
+    for first in range(len(inert)):
+        # A class that is written in C, or has slots, needs another layout than a stub's.
+        with contextlib.suppress(TypeError):
+            return _DerivedStubType(name, bases, {**namespace, "__library__": inert[first:]})
+    return StubType(name, bases, namespace)
 
 
 def _asker(cls: type) -> Any:
@@ -88,7 +105,7 @@ def build_stub_class(
     class_by_number: Callable[[int], type],
     description: tuple[Any, ...],
 ) -> type:
-    name, base_numbers, native, abstract, disguise, forwarded, absent, overridden = description
+    name, base_numbers, native, abstract, library, disguise, forwarded, absent, overridden = description
     namespace: dict[str, Any] = {"__module__": STUB_MODULE, "__bridge__": peer.ask}
     namespace.update({special: _special(peer, drains, number_of, special) for special in forwarded})
     namespace.update(dict.fromkeys(absent))
@@ -100,7 +117,7 @@ def build_stub_class(
     bases = tuple(map(class_by_number, base_numbers))
     if not any(issubclass(base, native) for base in bases):
         bases += (native,)
-    cls = StubType(name, bases, namespace)
+    cls = _derive(name, bases, namespace, library)
     for base in abstract:
         base.register(cls)
     return cls

@@ -10,6 +10,7 @@ from ..wire.codec import Node, Reader
 from ..wire.containers import container_beneath
 from ..wire.draining import Drains
 from ..wire.peer import Peer
+from ..wire.standard_classes import empty_instance
 from ..wire.values import value_beneath
 from .stub_classes import STUB_MODULE, build_stub_class
 from .stub_functions import build_stub_function
@@ -93,7 +94,7 @@ class Stubs:
         if issubclass(cls, BaseException):
             return rebuild_exception(cls, parts, ())
         if container is None:
-            return object.__new__(cls)
+            return empty_instance(cls)
         kind: Any = container.kind
         stub = self._keep(number, kind.__new__(cls))
         container.fill(stub, container.parts(self._peer.ask("content", stub)))

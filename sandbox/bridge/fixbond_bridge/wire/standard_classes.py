@@ -2,11 +2,13 @@
 
 import collections
 import collections.abc
+import datetime
 import functools
 import io
 import numbers
 import os
 import types
+from typing import Any
 
 from .containers import CONTAINER_BY_TYPE
 from .values import VALUE_BY_TYPE
@@ -16,6 +18,14 @@ Name = tuple[str, str]
 
 def name_of(cls: type) -> Name:
     return str(cls.__module__), cls.__qualname__
+
+
+def empty_instance(cls: type) -> Any:
+    """Make an object without running any of its class's code. A date takes only a true `tzinfo` as its zone."""
+    try:
+        return object.__new__(cls)
+    except TypeError:
+        return datetime.tzinfo.__new__(cls)
 
 
 def _by_name(*classes: type) -> dict[Name, type]:
@@ -34,7 +44,7 @@ ABSTRACT = _by_name(
 )
 
 #: Classes that arrive as the judge's own. None of their constructors touches anything outside the process.
-HARMLESS = {**_by_name(object, type, bool, type(None), *VALUE_BY_TYPE, *CONTAINER_BY_TYPE), **ABSTRACT}
+HARMLESS = {**_by_name(object, type, bool, type(None), datetime.tzinfo, *VALUE_BY_TYPE, *CONTAINER_BY_TYPE), **ABSTRACT}
 
 #: What a proxy may give as its `__class__`, so that `isinstance` and `inspect` see what it stands for.
 DISGUISES = _by_name(
