@@ -1,4 +1,4 @@
-// Runs vitest and then pytest, and closes with their joint count. Arguments go to vitest, which then runs alone.
+// Runs vitest, pytest and forge, and closes with their joint count. Arguments go to vitest, which then runs alone.
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -23,6 +23,7 @@ const runners = [
     `--junitxml=${report}`,
     folder,
   ]),
+  ...(filters.length > 0 ? [] : [(report) => [process.execPath, "scripts/test-contracts.mjs", `--junit=${report}`]]),
 ];
 
 const reports = mkdtempSync(join(tmpdir(), "fixbond-reports-"));

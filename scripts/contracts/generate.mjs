@@ -29,7 +29,7 @@ export async function generate() {
 }
 
 function compile() {
-  const profile = parse(readFileSync(join(root, "contracts/foundry.toml"), "utf8")).profile.default;
+  const profile = parse(readFileSync(join(root, "foundry.toml"), "utf8")).profile.default;
   const paths = CONTRACTS.map(({ name }) => `src/${name}.sol`);
   const input = {
     language: "Solidity",
