@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
-    globalSetup: "test/support/shared-home.ts",
+    globalSetup: ["test/support/shared-home.ts", "test/support/database-server.ts"],
     testTimeout: 240_000,
     hookTimeout: 240_000,
     maxWorkers: 2,

@@ -1,6 +1,7 @@
 // Installs whatever a fresh clone lacks, and says what. It uses only Node's own modules, since it runs first.
 import { stop } from "./run.mjs";
 import { installNpmPackages } from "./setup/npm-packages.mjs";
+import { postgresInstalled } from "./setup/postgres.mjs";
 import { findPython, installPythonTools, pythonToolsInstalled } from "./setup/python-tools.mjs";
 import { installSystemPackages, onPath } from "./setup/system-packages.mjs";
 
@@ -15,6 +16,7 @@ installSystemPackages([
   { name: "git", met: () => onPath("git") },
   { name: "util-linux", apk: "flock", met: () => onPath("flock") },
   { name: "python3", "apt-get": "python3-venv", pacman: "python", met: () => pythonToolsInstalled() || findPython() },
+  { name: "postgresql", dnf: "postgresql-server", zypper: "postgresql-server", met: postgresInstalled },
 ]);
 installPythonTools();
 // Large, and needed by only the test that runs the verifier in a browser.

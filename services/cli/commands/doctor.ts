@@ -11,7 +11,10 @@ export function registerDoctor(program: Command): void {
     .addHelpText("after", `${examples("fixbond doctor")}\n\nExit status: 0 ready, 1 not ready.`)
     .action(async (options: { json?: boolean }) => {
       const { examineHost } = await import("../../../sandbox/doctor/examine-host.js");
+      const { examinePostgres } = await import("../../store/examine-postgres.js");
       const checks = await examineHost(openHome);
+      // The trial run stays last, as the sum of what judging needs.
+      checks.splice(-1, 0, await examinePostgres(process.env.DATABASE_URL));
       const ready = checks.every(({ status }) => status !== "error");
       const summary = ready ? "This host is ready to judge patches." : "This host cannot judge patches yet.";
       if (options.json) printJson({ ready, checks });

@@ -1,0 +1,7 @@
+import type { Migration } from "kysely";
+import * as journal from "./001-journal.js";
+
+/** Imported, not read from a folder, so that the bundle holds them. A released migration is never changed or renamed. */
+export const MIGRATIONS: Record<string, Migration> = {
+  "001-journal": journal,
+};
