@@ -115,7 +115,8 @@ contract FixbondEscrow is EIP712, SettlementKeys, Credits {
     {
         (bytes32 id, Job storage job) = _running(terms, State.Submitted);
         if (verdict == Verdict.None) revert EscrowEmptyVerdict();
-        address key = _recoverKey(_hashTypedDataV4(Messages.hashVerdict(id, job, verdict, receipt)), signature, job.key);
+        bytes32 digest = _hashTypedDataV4(Messages.hashVerdict(id, job, verdict, receipt));
+        address key = _recoverKey(digest, signature, job.key);
         job.verdict = verdict;
         job.receipt = receipt;
         _enter(job, State.Judged, terms.disputeWindow);
