@@ -22,6 +22,8 @@ const FACTS = {
   jobState: "state",
   /** The end of the present state. For a judged job, that is the end of the dispute window. */
   jobDeadline: "time",
+  /** Why it is held. */
+  jobHold: "hold",
   jobTask: "digest",
   jobClient: "address",
   jobReviewer: "address",
@@ -31,9 +33,10 @@ const FACTS = {
   /** The committed patch digest. */
   jobPatch: "digest",
   jobSubmittedAt: "time",
-  /** The posted verdict, its receipt's id, and whether the escrow has since revoked the key that signed it. */
+  /** The posted verdict, and its receipt's id. */
   jobVerdict: "verdict",
   jobReceipt: "digest",
+  /** Whether the escrow has revoked the job's settlement key. */
   jobKeyRevoked: "bool",
 
   // The task that the parameters name, or else the job's task. An unknown task is "not_admitted".

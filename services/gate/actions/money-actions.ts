@@ -71,7 +71,7 @@ export const MONEY_ACTIONS = {
     roles: ["service", "operator"],
     parameters: { job: "digest", receipt: "digest" },
     target: "job",
-    facts: { ...CLOCK, ...facts("jobReceipt") },
+    facts: { ...CLOCK, ...facts("jobHold", "jobReceipt") },
   },
   "hold.sign": {
     class: "R4",
@@ -92,7 +92,7 @@ export const MONEY_ACTIONS = {
     roles: ["service", "operator"],
     parameters: { job: "digest" },
     target: "job",
-    facts: CLOCK,
+    facts: { ...CLOCK, ...facts("jobKeyRevoked") },
   },
   "settlement.sign": {
     class: "R5",
@@ -104,7 +104,7 @@ export const MONEY_ACTIONS = {
   "payout.send": {
     class: "R5",
     roles: ["service", "operator"],
-    // The recipient is whoever gets the bounty: the agent for "pay", and otherwise the client.
+    // The recipient is whoever gets the bounty: the agent for "pay", the client for "refund".
     parameters: { job: "digest", outcome: "outcome", recipient: "address", amount: "money" },
     target: "job",
     facts: {

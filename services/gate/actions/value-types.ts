@@ -48,7 +48,8 @@ export const VALUE_TYPES = {
   verdict: oneOf("NONE", "PASS", "FAIL", "INCONCLUSIVE"),
   reason: oneOf(...Object.keys(REASONS)),
   opinion: oneOf("agree", "disagree", "unsure"),
-  outcome: oneOf("pay", "refund", "unwind"),
+  hold: oneOf("none", "inconclusive", "dispute", "freeze", "untrusted_key"),
+  outcome: oneOf("pay", "refund"),
 } as const;
 
 export type TypeName = keyof typeof VALUE_TYPES;

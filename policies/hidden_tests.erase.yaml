@@ -1,0 +1,49 @@
+# Erasing a task's hidden tests and reference. No verdict on it can be replayed afterwards.
+action: hidden_tests.erase
+class: R5
+
+facts:
+  now: time
+  taskOwner: name
+  taskErased: bool
+  taskLiveJobs: int
+  taskFundableUntil: time
+
+rules:
+  owner_or_operator: context.role == "operator" || context.actor == taskOwner
+  no_live_job: taskLiveJobs == 0
+  # Signed terms can be funded without asking the service again.
+  no_fundable_terms: now >= taskFundableUntil
+  not_yet_erased: taskErased == false
+
+examples:
+  - name: the owner, as the last terms lapse
+    context: { actor: client-1, role: client }
+    parameters:
+      task: "b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2"
+    facts:
+      now: 2000
+      taskOwner: client-1
+      taskErased: false
+      taskLiveJobs: 0
+      taskFundableUntil: 2000
+    expect: allow
+  - name: the operator
+    context: { actor: operator-1, role: operator }
+    expect: allow
+  - name: another client
+    context: { actor: client-2 }
+    expect: deny
+    broken: [owner_or_operator]
+  - name: while terms can still be funded
+    facts: { now: 1999 }
+    expect: deny
+    broken: [no_fundable_terms]
+  - name: while a job is live
+    facts: { taskLiveJobs: 1 }
+    expect: deny
+    broken: [no_live_job]
+  - name: a second time
+    facts: { taskErased: true }
+    expect: deny
+    broken: [not_yet_erased]

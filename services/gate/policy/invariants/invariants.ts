@@ -1,0 +1,108 @@
+import type { ActionType } from "../../actions/actions.js";
+import { NO_ADDRESS } from "../../actions/value-types.js";
+
+type Conditions = Readonly<Record<string, string>>;
+
+const MAX_WINDOW = 90 * 24 * 60 * 60;
+const WINDOWS = ["claim", "submit", "verdict", "dispute", "review"].map((name) => `parameters.${name}Window`);
+
+const ADMITTED = 'taskScreening in ["proven", "unproven"]';
+const AWAITS_VERDICT = 'jobState == "submitted" && now < jobDeadline';
+const SECOND_CHECK_AGREES = 'secondCheck == "agree" && secondVerdict == receiptVerdict';
+const RECEIPT_IS_THE_JOBS =
+  "receiptId == parameters.receipt && receiptJob == parameters.job && receiptTask == jobTask && receiptPatch == jobPatch";
+const FREEZABLE = '(jobState == "judged" || (jobState == "held" && jobHold == "dispute")) && now < jobDeadline';
+
+const ANY_SETTLEMENT: Conditions = {
+  job_awaits_verdict: AWAITS_VERDICT,
+  receipt_is_the_jobs: RECEIPT_IS_THE_JOBS,
+  verdict_is_the_receipts: "parameters.verdict == receiptVerdict",
+  patch_is_committed: "parameters.patch == jobPatch",
+  payee_is_claiming_agent: "parameters.payee == jobAgent",
+  one_settlement: "settlementsSigned == 0",
+};
+
+const ANY_RECEIPT: Conditions = {
+  job_is_submitted: 'jobState == "submitted"',
+  receipt_is_the_jobs: RECEIPT_IS_THE_JOBS,
+  receipt_names_policy: "receiptPolicy == policyInForce",
+  one_receipt: "receiptsIssued == 0",
+};
+
+/** Whatever a policy allows must meet each of these, for all inputs. No policy file can change them. */
+export const INVARIANTS: Readonly<Partial<Record<ActionType, Conditions>>> = {
+  "hidden_tests.show": {
+    only_for_a_held_job: 'jobState == "held" && parameters.task == jobTask',
+    only_to_its_reviewer: "actorAddress == jobReviewer",
+  },
+  "hidden_tests.erase": {
+    no_job_needs_them: "taskLiveJobs == 0 && now >= taskFundableUntil",
+    owner_or_operator: 'context.role == "operator" || context.actor == taskOwner',
+  },
+  "receipt.sign": {
+    ...ANY_RECEIPT,
+    verdict_needs_agreement: `receiptVerdict == "INCONCLUSIVE" || (${SECOND_CHECK_AGREES})`,
+    verdict_needs_admitted_task: `receiptVerdict == "INCONCLUSIVE" || ${ADMITTED}`,
+    pass_needs_proven_task: 'receiptVerdict != "PASS" || taskScreening == "proven"',
+    pass_needs_every_test: `receiptVerdict != "PASS" ||
+      (receiptRuns > 0 && hiddenTotal > 0 && hiddenPassed == hiddenTotal && regressionPassed == regressionTotal)`,
+    fail_needs_failing_test: `receiptVerdict != "FAIL" || receiptReason == "NO_ACCEPTABLE_PATCH" ||
+      (receiptRuns > 0 && (hiddenPassed < hiddenTotal || regressionPassed < regressionTotal))`,
+    missing_patch_had_its_grace: `receiptReason != "NO_ACCEPTABLE_PATCH" ||
+      (committedUploads == 0 && now >= jobSubmittedAt + gracePeriod)`,
+  },
+  "terms.sign": {
+    task_is_admitted: `${ADMITTED} && !taskErased`,
+    unproven_takes_no_deposit: 'taskScreening == "proven" || parameters.deposit == 0',
+    bounty_covers_bond: "parameters.bounty > 0 && parameters.bond <= parameters.bounty",
+    reviewer_on_roster: "parameters.reviewer in roster",
+    reviewer_is_third_party: `parameters.reviewer != parameters.client && parameters.reviewer != "${NO_ADDRESS}"`,
+    client_asks_for_own:
+      'context.role == "operator" || (context.actor == taskOwner && actorAddress == parameters.client)',
+    for_this_escrow:
+      "parameters.chainId == escrowChainId && parameters.contract == escrowContract && parameters.token == escrowToken",
+    not_yet_funded: 'jobState == "none" && now < parameters.fundBy',
+    windows_in_bounds: WINDOWS.map((window) => `${window} >= 1 && ${window} <= ${MAX_WINDOW}`).join(" && "),
+  },
+  "job.freeze": { within_window: FREEZABLE, receipt_is_posted: "parameters.receipt == jobReceipt" },
+  "hold.sign": { ...ANY_SETTLEMENT, only_holds: 'parameters.verdict == "INCONCLUSIVE"' },
+  "settlement.sign": {
+    ...ANY_SETTLEMENT,
+    pass_or_fail: 'parameters.verdict in ["PASS", "FAIL"]',
+    task_is_admitted: ADMITTED,
+    pass_needs_proven_task: 'parameters.verdict != "PASS" || taskScreening == "proven"',
+    second_check_agrees: SECOND_CHECK_AGREES,
+  },
+  "verdict.post": {
+    job_awaits_verdict: AWAITS_VERDICT,
+    verdict_was_signed:
+      'signedVerdict != "NONE" && parameters.verdict == signedVerdict && parameters.receipt == signedReceipt',
+    patch_is_committed: "parameters.patch == jobPatch",
+    payee_is_claiming_agent: "parameters.payee == jobAgent",
+  },
+  "job.expire": {
+    deadline_has_passed: "now >= jobDeadline",
+    // The same call to the contract settles a judged job, so this action must not be a way round payout.send.
+    never_a_payout: 'jobState in ["open", "claimed", "submitted", "held"] || (jobState == "judged" && jobKeyRevoked)',
+  },
+  "payout.send": {
+    window_has_closed: "now >= jobDeadline",
+    judged_and_not_held: 'jobState == "judged"',
+    verdict_is_ours: "!jobKeyRevoked && jobReceipt == signedReceipt && jobVerdict == signedVerdict",
+    outcome_follows_verdict: '(parameters.outcome == "pay") == (jobVerdict == "PASS")',
+    bounty_goes_to_winner:
+      'parameters.amount == jobBounty && parameters.recipient == (jobVerdict == "PASS" ? jobAgent : jobClient)',
+    one_payout: "payoutsSent == 0",
+  },
+};
+
+function all(conditions: Conditions, last: string): string {
+  return [...Object.values(conditions), last].map((condition) => `(${condition})`).join(" && ");
+}
+
+/** A policy must allow whatever meets one of these. Stopping the money is the safe act, and never needs agreement. */
+export const GUARANTEES: Readonly<Partial<Record<ActionType, Conditions>>> = {
+  "receipt.sign": { hold_needs_no_agreement: all(ANY_RECEIPT, 'receiptVerdict == "INCONCLUSIVE"') },
+  "hold.sign": { hold_needs_no_agreement: all(ANY_SETTLEMENT, 'receiptVerdict == "INCONCLUSIVE"') },
+  "job.freeze": { freeze_needs_no_agreement: `${FREEZABLE} && parameters.receipt == jobReceipt` },
+};

@@ -1,0 +1,66 @@
+import { type Problem, problem } from "../../actions/problem.js";
+import type { ActionPolicy, PolicyDiagnostic } from "../policy.js";
+import { compileRules, type Rule } from "../rules/compile-rule.js";
+import { type Inputs, pick } from "../rules/scope.js";
+import { apply } from "../rules/term.js";
+import type { Limits } from "../solver/solver.js";
+import { Variables } from "../solver/variables.js";
+import { withSolver } from "../solver/with-solver.js";
+import { GUARANTEES, INVARIANTS } from "./invariants.js";
+
+export type ProofProblem = Problem & Pick<PolicyDiagnostic, "invariant" | "counterexample">;
+
+/** Proves an action's invariants for all inputs. A fact that the policy ignores can take any value. */
+export async function proveInvariants(policy: ActionPolicy, limits?: Limits): Promise<ProofProblem[]> {
+  const { type, consistency, rules } = policy;
+  const [invariants, guarantees] = [compileRules(type, INVARIANTS[type]), compileRules(type, GUARANTEES[type])];
+  const variables = new Variables(type, [...consistency, ...rules, ...invariants, ...guarantees]);
+  const allows = apply("and", ...rules.map(({ term }) => term));
+  try {
+    return await withSolver(async (solver) => {
+      solver.assume([...variables.ranges(), ...consistency.map(({ term }) => term)]);
+      const problems: ProofProblem[] = (await solver.solve([allows])) ? [] : [neverAllows(policy)];
+      for (const invariant of invariants) {
+        const model = await solver.solve([allows, apply("not", invariant.term)]);
+        if (model) problems.push(allowsTooMuch(policy, invariant, variables.read(model)));
+      }
+      for (const guarantee of guarantees) {
+        const model = await solver.solve([guarantee.term, apply("not", allows)]);
+        if (model) problems.push(deniesTooMuch(policy, guarantee, variables.read(model)));
+      }
+      return problems;
+    }, limits);
+  } catch (error) {
+    const message = `The invariants of ${type} were not proved: ${(error as Error).message}.`;
+    return [problem("POLICY_PROOF_FAILED", ["rules"], message, "Simplify the rules' arithmetic, or try again.")];
+  }
+}
+
+function allowsTooMuch({ type }: ActionPolicy, { name, condition, reads }: Rule, inputs: Inputs): ProofProblem {
+  const message = `${type} breaks the invariant ${name}: it is allowed when ${describe(inputs, [...reads.keys()])}.`;
+  const hint = `The rules must imply: ${condition.replace(/\s+/g, " ")}`;
+  return { ...problem("POLICY_INVARIANT_BROKEN", ["rules"], message, hint), invariant: name, counterexample: inputs };
+}
+
+function deniesTooMuch({ type, rules }: ActionPolicy, { name }: Rule, inputs: Inputs): ProofProblem {
+  const rule = rules.find((each) => !each.holds(inputs));
+  const when = describe(inputs, [...(rule?.reads.keys() ?? [])]);
+  const message = `${type} breaks the invariant ${name}: the rule ${rule?.name} denies it${when && ` when ${when}`}.`;
+  const hint = "A well-formed hold or freeze must always be allowed. Exempt it from the rule.";
+  const field = ["rules", rule?.name ?? ""];
+  return { ...problem("POLICY_INVARIANT_BROKEN", field, message, hint), invariant: name, counterexample: inputs };
+}
+
+function neverAllows({ type }: ActionPolicy): Problem {
+  const message = `The rules of ${type} can never all hold, so it is always denied.`;
+  return {
+    ...problem("POLICY_NEVER_ALLOWS", ["rules"], message, "Ignore this if you mean to pause it."),
+    severity: "warning",
+  };
+}
+
+function describe(inputs: Inputs, names: readonly string[]): string {
+  return Object.entries(pick(inputs, names))
+    .map(([name, value]) => `${name} = ${JSON.stringify(value)}`)
+    .join(", ");
+}

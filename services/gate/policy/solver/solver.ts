@@ -1,0 +1,104 @@
+import type { Z3_context, Z3_model, Z3_solver } from "z3-solver";
+import type { Term } from "../rules/term.js";
+import { type Z3Module, Z3Terms } from "./z3-terms.js";
+
+/** For one check. */
+export interface Limits {
+  readonly steps: number;
+  readonly milliseconds: number;
+}
+
+/** The value of any term in one solution. */
+export type Model = (term: Term) => boolean | bigint;
+
+/** Z3 gave no answer. It is `orderly` if it stopped and said so. */
+export class SolverError extends Error {
+  override readonly name = "SolverError";
+
+  constructor(
+    message: string,
+    readonly orderly: boolean,
+  ) {
+    super(message);
+  }
+}
+
+const [UNSATISFIABLE, SATISFIABLE] = [-1, 1];
+const MILLISECONDS_TO_STOP = 30_000;
+
+export class Solver {
+  readonly #z3: Z3Module["Z3"];
+  readonly #context: Z3_context;
+  readonly #solver: Z3_solver;
+  readonly #terms: Z3Terms;
+  readonly #models: Z3_model[] = [];
+
+  constructor(
+    { Z3: z3 }: Z3Module,
+    private readonly limits: Limits,
+  ) {
+    const config = z3.mk_config();
+    z3.set_param_value(config, "rlimit", String(limits.steps));
+    this.#z3 = z3;
+    this.#context = z3.mk_context(config);
+    z3.del_config(config);
+    this.#terms = new Z3Terms(z3, this.#context);
+    this.#solver = this.#terms.checked(z3.mk_simple_solver(this.#context));
+    z3.solver_inc_ref(this.#context, this.#solver);
+  }
+
+  /** Holds for every later check. */
+  assume(terms: readonly Term[]): void {
+    for (const term of terms)
+      this.#terms.checked(this.#z3.solver_assert(this.#context, this.#solver, this.#terms.of(term)));
+  }
+
+  /** A solution, or undefined if Z3 proves that there is none. Throws on any other ending. */
+  async solve(terms: readonly Term[]): Promise<Model | undefined> {
+    const [z3, context, solver] = [this.#z3, this.#context, this.#solver];
+    this.#terms.checked(z3.solver_push(context, solver));
+    this.assume(terms);
+    const answer = this.#terms.checked(await this.check());
+    if (answer !== SATISFIABLE && answer !== UNSATISFIABLE) {
+      throw new SolverError(`Z3 gave no answer (${z3.solver_get_reason_unknown(context, solver)})`, true);
+    }
+    const model = answer === SATISFIABLE ? this.model() : undefined;
+    this.#terms.checked(z3.solver_pop(context, solver, 1));
+    return model;
+  }
+
+  close(): void {
+    for (const model of this.#models) this.#z3.model_dec_ref(this.#context, model);
+    this.#z3.solver_dec_ref(this.#context, this.#solver);
+    this.#z3.del_context(this.#context);
+  }
+
+  /** Z3's own time limit needs a second thread, so a timer interrupts it instead. */
+  private check(): Promise<number> {
+    return new Promise((resolve, reject) => {
+      let late = false;
+      let timer = setTimeout(() => {
+        late = true;
+        this.#z3.interrupt(this.#context);
+        timer = setTimeout(() => reject(new SolverError("Z3 did not stop", false)), MILLISECONDS_TO_STOP);
+      }, this.limits.milliseconds);
+      this.#z3
+        .solver_check(this.#context, this.#solver)
+        .then((answer) => (late ? reject(new SolverError("Z3 ran out of time", true)) : resolve(answer)), reject)
+        .finally(() => clearTimeout(timer));
+    });
+  }
+
+  private model(): Model {
+    const [z3, context] = [this.#z3, this.#context];
+    const model = this.#terms.checked(z3.solver_get_model(context, this.#solver));
+    z3.model_inc_ref(context, model);
+    this.#models.push(model);
+    return (term) => {
+      const value = this.#terms.checked(z3.model_eval(context, model, this.#terms.of(term), true));
+      if (!value) throw new Error("Z3 could not evaluate a term.");
+      const truth = Number(z3.get_bool_value(context, value));
+      return truth === 0 ? BigInt(this.#terms.checked(z3.get_numeral_string(context, value))) : truth > 0;
+    };
+  }
+}
