@@ -113,7 +113,7 @@ async function write(path: string, text: string): Promise<void> {
   } catch (cause) {
     const message = `Cannot write ${path}: ${(cause as NodeJS.ErrnoException).code}.`;
     throw new Refusal(
-      "FILE_UNWRITABLE",
+      "OUT_UNWRITABLE",
       message,
       { hint: "Check that its folder exists and is writable.", path },
       { cause },
