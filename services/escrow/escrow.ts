@@ -14,6 +14,13 @@ export interface Ledger {
   readonly token: TokenUnit & { readonly address: string };
 }
 
+export interface LedgerKeys {
+  /** The address that signs terms, verdicts and freezes. */
+  readonly settlementKey: string;
+  /** The address that may rotate and revoke that key. It can never be changed. */
+  readonly keyAdmin: string;
+}
+
 /** A job, and the ledger's time at which it was so. Its window is open while `now < deadline`. */
 export interface JobReading extends Job {
   readonly now: number;
@@ -54,7 +61,7 @@ export interface Escrow<Caller extends { readonly address: string } = EvmSigner>
   /** By id, or by terms, which spares a chain the search of its logs. Undefined if it was never funded. */
   job(job: string | Terms): Promise<JobReading | undefined>;
   balances(account: string): Promise<Balances>;
-  keys(): Promise<{ readonly settlementKey: string; readonly keyAdmin: string }>;
+  keys(): Promise<LedgerKeys>;
   isRevoked(key: string): Promise<boolean>;
   /** The events after `cursor`, or from the start, oldest first. */
   events(cursor?: string): Promise<EventPage>;

@@ -10,11 +10,10 @@ import { httpRpc } from "../../services/escrow/chain/rpc.js";
 import type { Escrow } from "../../services/escrow/escrow.js";
 import { type LocalChain, openLocalChain } from "../../services/escrow/local/open-local-chain.js";
 import { fileOutbox } from "../../services/escrow/sender/file-outbox.js";
-import { wallets } from "../support/chain.js";
+import { TEST_KEYS, wallets } from "../support/chain.js";
 import { codeOf, eventsAfter, PlayedJob } from "./played-job.js";
 
 const { client, stranger } = wallets;
-const keys = { settlementKey: wallets.settlement.address, keyAdmin: wallets.admin.address };
 const patiently = { timeout: 60_000, interval: 100 };
 
 function newHome(): string {
@@ -24,7 +23,7 @@ function newHome(): string {
 }
 
 async function open(home: string): Promise<{ local: LocalChain; escrow: Escrow }> {
-  const local = await openLocalChain(home, () => keys);
+  const local = await openLocalChain(home, () => TEST_KEYS);
   onTestFinished(() => local.close());
   return { local, escrow: await openChainEscrow(local.chain, local.deployment, fileOutbox(join(home, "outbox"))) };
 }

@@ -33,6 +33,7 @@ export const wallets = {
   settlement: testWallet("settlement"),
 };
 
+export const TEST_KEYS = { settlementKey: wallets.settlement.address, keyAdmin: wallets.admin.address };
 export const START_TIME = 1_900_000_000;
 export const START_TOKENS = 1_000_000_000_000n;
 

@@ -1,6 +1,7 @@
 import { encodeDeployData, encodeFunctionData, type Hex } from "viem";
 import { Refusal } from "../../verdict/diagnostic.js";
 import { parseAddress } from "../calls.js";
+import type { LedgerKeys } from "../escrow.js";
 import { fixbondEscrowAbi, fixbondEscrowBytecode } from "../generated/fixbond-escrow.js";
 import { testTokenAbi, testTokenBytecode } from "../generated/test-token.js";
 import type { Sender } from "../sender/sender.js";
@@ -11,13 +12,6 @@ export interface Deployment {
   readonly contract: string;
   /** No log of the contract is older. If it is unknown, 0 serves, slowly. */
   readonly block: number;
-}
-
-export interface LedgerKeys {
-  /** The address that signs terms, verdicts and freezes. */
-  readonly settlementKey: string;
-  /** The address that may rotate and revoke that key. It can never be changed. */
-  readonly keyAdmin: string;
 }
 
 /** Deploys the escrow for `token`, or with a new test token. A repeat under the same key deploys nothing more. */

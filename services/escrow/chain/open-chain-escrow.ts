@@ -2,7 +2,7 @@ import { erc20Abi, numberToHex } from "viem";
 import type { Terms } from "../../../verifier-js/format/terms.js";
 import type { EvmSigner } from "../../signing/signers/signer.js";
 import { type Call, parseAddress, parseCall, parseJob } from "../calls.js";
-import type { Balances, Escrow, JobReading, Sent } from "../escrow.js";
+import type { Balances, Escrow, JobReading, LedgerKeys, Sent } from "../escrow.js";
 import { fixbondEscrowAbi } from "../generated/fixbond-escrow.js";
 import { EscrowRefusal } from "../refusals.js";
 import type { Outbox } from "../sender/outbox.js";
@@ -76,7 +76,7 @@ export async function openChainEscrow(
     return { credit: `${credit}`, tokens: `${tokens}`, gas: `${BigInt(gas)}` };
   }
 
-  async function keys(): ReturnType<Escrow["keys"]> {
+  async function keys(): Promise<LedgerKeys> {
     const at = await chain.confirmed();
     const [settlementKey, keyAdmin] = await Promise.all([read(at, "settlementKey", []), read(at, "keyAdmin", [])]);
     return { settlementKey: settlementKey.toLowerCase(), keyAdmin: keyAdmin.toLowerCase() };

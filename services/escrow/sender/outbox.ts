@@ -41,7 +41,7 @@ export interface OutboxEntries {
   find(key: string): Promise<OutboxEntry | undefined>;
   /** Entries with no ending, lowest nonce first. */
   unfinished(): Promise<OutboxEntry[]>;
-  /** Adds or replaces an entry. It is durable when this returns. */
+  /** Adds or replaces an entry. It is durable once `open` has returned. */
   save(entry: OutboxEntry): Promise<void>;
 }
 

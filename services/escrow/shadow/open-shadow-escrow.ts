@@ -1,0 +1,116 @@
+import { sql } from "kysely";
+import { sha256Hex } from "../../../verifier-js/crypto/sha256-hex.js";
+import type { Database, Transaction } from "../../store/database.js";
+import type { TokenUnit } from "../amounts.js";
+import { type Call, parseAddress, parseCall, parseJob } from "../calls.js";
+import type { Escrow, EventPage, Ledger, LedgerKeys, Sent } from "../escrow.js";
+import type { Job } from "../job.js";
+import { EscrowRefusal } from "../refusals.js";
+import { ensureLedger } from "./ensure-ledger.js";
+import { recordEffect } from "./record-effect.js";
+import { applyCall } from "./rules.js";
+import type { LedgerRow } from "./tables.js";
+
+export interface ShadowOptions {
+  /** Fixed at first use. */
+  readonly currency?: TokenUnit;
+  /** Seconds since 1970. By default the database's clock, which all hosts share. */
+  readonly clock?: () => number;
+}
+
+const PAGE = 1000;
+
+/**
+ * The contract's states and windows, in the database. `keys` is asked only on first use.
+ * A caller here is just an address: whoever calls `send` must have established who is asking.
+ */
+export async function openShadowEscrow(
+  db: Database,
+  keys: () => LedgerKeys | Promise<LedgerKeys>,
+  { currency, clock }: ShadowOptions = {},
+): Promise<Escrow<{ readonly address: string }>> {
+  const ledger = await ensureLedger(db, keys, currency);
+  const ledgerRow = (): Promise<LedgerRow> => db.selectFrom("shadow_ledger").selectAll().executeTakeFirstOrThrow();
+
+  /** Readers lock too, or one could see a window as closed while a dispute made within it is still being written. */
+  function locked<T>(
+    lock: "forShare" | "forUpdate",
+    work: (tx: Transaction, row: LedgerRow, now: number) => Promise<T>,
+  ) {
+    return db.transaction().execute(async (tx) => {
+      const row = await tx.selectFrom("shadow_ledger").selectAll()[lock]().executeTakeFirstOrThrow();
+      return work(tx, row, Math.max(Number(row.changed_at), Math.floor(clock?.() ?? (await databaseTime(tx)))));
+    });
+  }
+
+  async function send(caller: { readonly address: string }, given: Call, key: string): Promise<Sent> {
+    const call = parseCall(ledger, given, key);
+    const address = parseAddress(caller.address);
+    const { id, digest } = identify(ledger, call);
+    return locked("forUpdate", async (tx, row, now) => {
+      const calls = tx.selectFrom("shadow_calls").selectAll().where("caller", "=", address).where("key", "=", key);
+      const earlier = await calls.executeTakeFirst();
+      if (earlier && earlier.digest !== digest) throw new EscrowRefusal("KEY_REUSED");
+      if (earlier) return earlier.result;
+
+      const job = id === undefined ? undefined : await findJob(tx, id);
+      const credit = call.type === "withdraw" ? BigInt(await creditOf(tx, call.account)) : 0n;
+      const { token, revoked, key_admin: keyAdmin, settlement_key: settlementKey } = row;
+      const effect = applyCall({ now, caller: address, token, keyAdmin, settlementKey, revoked, job, credit }, call);
+      const events = await recordEffect(tx, effect, now, call.type === "fund" ? call.label : undefined);
+      const sent = { transaction: null, events };
+      const made = { caller: address, key, digest, result: JSON.stringify(sent) };
+      await tx.insertInto("shadow_calls").values(made).execute();
+      return sent;
+    });
+  }
+
+  return {
+    ledger,
+    now: () => locked("forShare", (_tx, _row, now) => Promise.resolve(now)),
+    job: (given) =>
+      locked("forShare", async (tx, { revoked }, now) => {
+        const job = await findJob(tx, parseJob(ledger, given));
+        return job && { ...job, now, keyRevoked: revoked.includes(job.key) };
+      }),
+    balances: async (account) => ({ credit: await creditOf(db, parseAddress(account)), tokens: null, gas: null }),
+    keys: () => ledgerRow().then((row) => ({ settlementKey: row.settlement_key, keyAdmin: row.key_admin })),
+    isRevoked: async (key) => (await ledgerRow()).revoked.includes(parseAddress(key)),
+    events: (cursor) => readEvents(db, cursor),
+    send,
+    // A call is one transaction, so none is ever half done.
+    resume: () => Promise.resolve(),
+  };
+}
+
+/** The job that a call names, and a digest that is equal for calls that a chain would see as the same. */
+function identify(ledger: Ledger, call: Call): { id: string | undefined; digest: string } {
+  const named = call.type === "fund" ? call.terms : "job" in call ? call.job : undefined;
+  const id = named && parseJob(ledger, named);
+  const proof = call.type === "claim" ? (call.proof ?? []) : undefined;
+  return { id, digest: sha256Hex(JSON.stringify({ ...call, job: id, proof, terms: undefined, label: undefined })) };
+}
+
+async function findJob(db: Database, id: string): Promise<Job | undefined> {
+  return (await db.selectFrom("shadow_jobs").select("job").where("id", "=", id).executeTakeFirst())?.job;
+}
+
+async function creditOf(db: Database, account: string): Promise<string> {
+  const row = await db.selectFrom("shadow_credits").select("amount").where("account", "=", account).executeTakeFirst();
+  return row?.amount ?? "0";
+}
+
+async function databaseTime(db: Database): Promise<number> {
+  const time = sql<Date>`clock_timestamp()`.as("time");
+  return (await db.selectNoFrom(time).executeTakeFirstOrThrow()).time.getTime() / 1000;
+}
+
+async function readEvents(db: Database, cursor = "0"): Promise<EventPage> {
+  if (!/^(0|[1-9]\d{0,14})$/.test(cursor)) throw new EscrowRefusal("CURSOR_INVALID");
+  const query = db.selectFrom("shadow_events").selectAll().where("id", ">=", cursor).orderBy("id");
+  const rows = await query.limit(PAGE + 2).execute();
+  // After a restore from a backup, a cursor may be ahead of the ledger, and would skip its next events.
+  if (cursor !== "0" && rows.shift()?.id !== cursor) throw new EscrowRefusal("CURSOR_INVALID");
+  const events = rows.slice(0, PAGE).map(({ id, change }) => ({ id, ...change }));
+  return { events, cursor: events.at(-1)?.id ?? cursor, more: rows.length > PAGE };
+}
