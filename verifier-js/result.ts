@@ -1,5 +1,29 @@
+import type { Outcome } from "./format/decision.js";
+import type { ServiceMembers } from "./format/service-members.js";
 import type { Statement, Verdict } from "./format/statement.js";
 import type { ErrorCode } from "./rejection.js";
+
+/** What is known of a receipt with terms. Each `key` is the id of a listed key. */
+export interface ServiceFacts extends ServiceMembers {
+  readonly job: string;
+  readonly journal: {
+    readonly origin: string;
+    readonly index: number;
+    readonly size: number;
+    readonly key: string;
+    /** The names of the listed witnesses that cosigned the checkpoint. */
+    readonly witnesses: readonly string[];
+  };
+  readonly settlement: { readonly key: string; readonly address: string };
+  /** The receipt's keys that were stolen, but only after the journal had it. */
+  readonly compromisedKeys: readonly string[];
+}
+
+export interface VerifiedDecision {
+  readonly outcome: Outcome;
+  readonly reasonText: string;
+  readonly reviewer: string;
+}
 
 export interface Verified {
   readonly valid: true;
@@ -15,6 +39,10 @@ export interface Verified {
   readonly revocationsKnownUntil: string;
   readonly checked: { readonly patch: boolean; readonly task: boolean };
   readonly statement: Statement;
+  /** Only for a receipt with terms. */
+  readonly service?: ServiceFacts;
+  /** Only if a decision was given. */
+  readonly decision?: VerifiedDecision;
 }
 
 export interface Rejected {

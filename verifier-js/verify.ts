@@ -1,8 +1,10 @@
+import { checkDecision } from "./checks/decision.js";
 import { checkExpectations, type Expectations } from "./checks/expectations.js";
 import { checkKeyList, checkKeyListFile, checkRoot, checkSuccession } from "./checks/key-list.js";
+import { checkService } from "./checks/service.js";
 import { checkAuthority, checkSignature } from "./checks/signer.js";
 import { checkStatement } from "./checks/statement.js";
-import { checkTerms } from "./checks/terms.js";
+import { checkNothingAttached, claimsTerms } from "./checks/terms.js";
 import { checkVerdict } from "./checks/verdict.js";
 import { formatPublicKey, signatureCheck } from "./crypto/public-key.js";
 import { sha256Hex } from "./crypto/sha256-hex.js";
@@ -58,13 +60,17 @@ export function createVerifier({ root: rootText, keys }: Trust): Verifier {
       const statement = checkStatement(envelope.payload);
       const { predicate } = statement;
       checkAuthority(key, embedded.list, predicate);
-      checkTerms(predicate, file);
+      const id = sha256Hex(envelope.payload);
+      const service = claimsTerms(predicate) ? checkService(file, { id, statement, key }, prevailing.list) : undefined;
+      if (!service) checkNothingAttached(file);
       checkVerdict(predicate);
       checkExpectations(statement, expectations);
+      const decision =
+        expectations.decision === undefined ? undefined : checkDecision(expectations.decision, id, service);
 
       return {
         valid: true,
-        id: sha256Hex(envelope.payload),
+        id,
         verdict: predicate.verdict,
         reason: predicate.reason,
         issuedAt: predicate.issuedAt,
@@ -73,6 +79,8 @@ export function createVerifier({ root: rootText, keys }: Trust): Verifier {
         revocationsKnownUntil: prevailing.list.issuedAt,
         checked: { patch: expectations.patch !== undefined, task: expectations.task !== undefined },
         statement,
+        ...(service && { service }),
+        ...(decision && { decision }),
       };
     } catch (error) {
       if (!(error instanceof Rejection)) throw error;

@@ -16,8 +16,11 @@ const HOST_TROUBLE: readonly string[] = ["SANDBOX_FAULT", "CONTROL_FAILED"];
 
 /** Compares what must not depend on the host, the time or the version of fixbond. */
 export function compareStatements(receipt: Statement, replay: Statement): Comparison {
+  // The second check replaced the verdict that the runs gave, so only the runs can be compared.
+  const overruled = receipt.predicate.reason.startsWith("SECOND_CHECK_");
+  const { verdict, reason } = (overruled ? replay : receipt).predicate;
   const replayed = findings(replay);
-  const differences = Object.entries(findings(receipt))
+  const differences = Object.entries(findings({ ...receipt, predicate: { ...receipt.predicate, verdict, reason } }))
     .map(([what, stated]) => ({ what, receipt: stated, replay: replayed[what] ?? "" }))
     .filter((one) => one.receipt !== one.replay);
   if (HOST_TROUBLE.includes(replay.predicate.reason)) return { result: "unsure", differences };

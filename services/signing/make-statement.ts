@@ -4,6 +4,7 @@ import { formatTime } from "../../verifier-js/format/scalars.js";
 import {
   MAX_LISTED,
   MAX_TEXT,
+  type Predicate,
   PREDICATE_TYPE,
   type Statement,
   STATEMENT_TYPE,
@@ -12,8 +13,14 @@ import { countEvidence } from "../verdict/counts.js";
 import type { Judgement } from "../verdict/judging/judgement.js";
 import { jsonDigest, saltedDigest } from "../verdict/screening/seal.js";
 
+/** A judgement, or its like for a submission that never reached a sandbox. */
+interface Findings extends Omit<Judgement, "decision" | "sandbox"> {
+  readonly decision: Pick<Predicate, "verdict" | "reason">;
+  readonly sandbox: Pick<Predicate["sandbox"], "name" | "version" | "limitedBy">;
+}
+
 /** What a local receipt says. Each member is picked by name, so no secret added to the seal can slip in. */
-export function makeStatement(judgement: Judgement, now: Date): Statement {
+export function makeStatement(judgement: Findings, now: Date): Statement {
   const { seal, evidence, decision, sandbox, setAside } = judgement;
   return {
     _type: STATEMENT_TYPE,

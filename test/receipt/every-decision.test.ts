@@ -8,6 +8,9 @@ import { checkVerdict, REASONS } from "../../verifier-js/checks/verdict.js";
 import { canonicalBytes } from "../../verifier-js/encoding/canonical-json.js";
 import { judgementOf } from "./judgement.js";
 
+// These come from the gate, and not from the evidence.
+const SERVICE_REASONS = /^(SECOND_CHECK_|NO_ACCEPTABLE_PATCH)/;
+
 // Uniform choices would nearly always stop at the first rules.
 const mostly = <const T>(usual: T, ...others: T[]) =>
   fc.oneof({ arbitrary: fc.constant(usual), weight: 5 }, { arbitrary: fc.constantFrom(...others), weight: 1 });
@@ -61,5 +64,5 @@ test("the verifier accepts whatever the verdict rules can decide, and they can d
     seen.add(statement.predicate.reason);
   });
   fc.assert(accepted, { seed: 1, numRuns: 6000 });
-  expect(seen).toEqual(new Set(Object.keys(REASONS)));
+  expect(seen).toEqual(new Set(Object.keys(REASONS).filter((reason) => !SERVICE_REASONS.test(reason))));
 });

@@ -2,10 +2,15 @@ import { type Entry, sha256, type Tree } from "../../services/verdict/tree/tree.
 import type { ReceiptFile } from "../../verifier-js/format/receipt-file.js";
 import type { ErrorCode, Statement } from "../../verifier-js/index.js";
 import { bindingCases, boundFiles } from "./cases/bindings.js";
+import { decisionCases } from "./cases/decisions.js";
 import { fileCases } from "./cases/files.js";
+import { journalCases } from "./cases/journal-proofs.js";
 import { keyListCases } from "./cases/key-lists.js";
+import { serviceCases } from "./cases/service.js";
+import { settlementCases } from "./cases/settlements.js";
 import { signatureCases } from "./cases/signatures.js";
 import { statementCases } from "./cases/statements.js";
+import { stolenKeyCases } from "./cases/stolen-keys.js";
 import { verdictCases } from "./cases/verdicts.js";
 import { ROOT } from "./keys.js";
 import type { ManifestCase } from "./manifest.js";
@@ -13,7 +18,7 @@ import { entry } from "./task.js";
 import type { Vector } from "./vector.js";
 
 /** What `generateVectors` writes in vectors/. */
-export const GENERATED = ["manifest.json", "receipts", "key-lists", "patches", "tasks"];
+export const GENERATED = ["manifest.json", "receipts", "key-lists", "decisions", "patches", "tasks"];
 
 const BEFORE_LIST: readonly ErrorCode[] = [
   "ROOT_INVALID",
@@ -41,12 +46,25 @@ export function generateVectors(): Tree {
     files.set(path, file);
     return path;
   };
-  const all = [...verdictCases, ...fileCases, ...statementCases, ...keyListCases, ...signatureCases, ...bindingCases];
+  const all = [
+    ...verdictCases,
+    ...fileCases,
+    ...statementCases,
+    ...keyListCases,
+    ...signatureCases,
+    ...bindingCases,
+    ...serviceCases,
+    ...journalCases,
+    ...settlementCases,
+    ...stolenKeyCases,
+    ...decisionCases,
+  ];
   const cases = all.map((vector): ManifestCase => {
     const { name, padTo, root = ROOT, patch, task, expect } = vector;
     const receipt = save("receipts", name, vector.receipt);
     const keys = vector.keys === undefined ? undefined : save("key-lists", name, vector.keys);
-    return { name, receipt, padTo, root, keys, patch, task, expect, result: resultOf(vector) };
+    const decision = vector.decision === undefined ? undefined : save("decisions", name, vector.decision);
+    return { name, receipt, padTo, root, keys, decision, patch, task, expect, result: resultOf(vector) };
   });
   return files.set("manifest.json", entry(`{"cases": [\n${cases.map((one) => JSON.stringify(one)).join(",\n")}\n]}\n`));
 }
@@ -55,12 +73,12 @@ function fileOf(content: Vector["receipt"]): Entry {
   return entry(typeof content === "string" || content instanceof Uint8Array ? content : `${JSON.stringify(content)}\n`);
 }
 
-function resultOf({ code, receipt, sameAs, development }: Vector): ManifestCase["result"] {
+function resultOf({ code, receipt, sameAs, development, reports }: Vector): ManifestCase["result"] {
   if (code !== "valid") {
     const usual = BEFORE_LIST.includes(code) ? null : false;
     return { valid: false, development: development === undefined ? usual : development, code };
   }
   const payload = Buffer.from(((sameAs ?? receipt) as ReceiptFile).envelope.payload, "base64");
   const { verdict, reason } = (JSON.parse(payload.toString()) as Statement).predicate;
-  return { valid: true, development: development ?? false, id: sha256(payload), verdict, reason };
+  return { valid: true, development: development ?? false, id: sha256(payload), verdict, reason, ...reports };
 }

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { getPublicKey, hashes, sign } from "@noble/ed25519";
+import { secp256k1 } from "@noble/curves/secp256k1.js";
 import { sha512 } from "@noble/hashes/sha2.js";
 import { formatPublicKey, keyId, type PublicKey } from "../../verifier-js/crypto/public-key.js";
 import { canonicalBytes } from "../../verifier-js/encoding/canonical-json.js";
@@ -21,6 +22,16 @@ export function seedOf(name: string): Uint8Array {
 export function testKey(name: string): TestKey {
   const publicKey = Buffer.from(getPublicKey(seedOf(name))).toString("hex");
   return { algorithm: "ed25519", publicKey, sign: (message) => sign(message, seedOf(name)) };
+}
+
+/** Signs a digest in the EVM's form. */
+export function evmKey(name: string): TestKey {
+  const publicKey = Buffer.from(secp256k1.getPublicKey(seedOf(name))).toString("hex");
+  const sign = (digest: Uint8Array): Uint8Array => {
+    const [recovery = 0, ...rs] = secp256k1.sign(digest, seedOf(name), { prehash: false, format: "recovered" });
+    return Uint8Array.of(...rs, 27 + recovery);
+  };
+  return { algorithm: "secp256k1", publicKey, sign };
 }
 
 export const rootKey = testKey("root");

@@ -7,10 +7,19 @@ export interface ManifestCase {
   readonly padTo?: number | undefined;
   readonly root: string;
   readonly keys?: string | undefined;
+  readonly decision?: string | undefined;
   readonly patch?: string | undefined;
   readonly task?: string | undefined;
   readonly expect?: Verdict | undefined;
   readonly result:
-    | { valid: true; development: boolean; id: string; verdict: Verdict; reason: string }
+    | {
+        valid: true;
+        development: boolean;
+        id: string;
+        verdict: Verdict;
+        reason: string;
+        service?: object;
+        decision?: object;
+      }
     | { valid: false; development: boolean | null; code: ErrorCode };
 }

@@ -10,6 +10,9 @@ export interface Vector {
   readonly padTo?: number;
   readonly root?: string;
   readonly keys?: Uint8Array | string | object;
+  readonly decision?: Uint8Array | string | object;
+  /** Members of a valid result beside the usual ones. */
+  readonly reports?: object;
   readonly patch?: string;
   readonly task?: string;
   readonly expect?: Verdict;

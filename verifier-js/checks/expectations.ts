@@ -1,4 +1,5 @@
 import { sha256Hex } from "../crypto/sha256-hex.js";
+import type { FileContent } from "../encoding/read-json-file.js";
 import type { Statement, Verdict } from "../format/statement.js";
 import { Rejection } from "../rejection.js";
 import { checkTask, type ExportedTask } from "./task.js";
@@ -9,6 +10,8 @@ export interface Expectations {
   readonly patch?: Uint8Array | undefined;
   readonly task?: ExportedTask | undefined;
   readonly expect?: Verdict | undefined;
+  /** A reviewer's signed decision, which must be about this receipt. */
+  readonly decision?: FileContent | undefined;
 }
 
 export function checkExpectations({ subject, predicate }: Statement, { patch, task, expect }: Expectations): void {

@@ -21,8 +21,8 @@ export function checkSignature(
   if (!verify(signature, message)) {
     throw new Rejection("SIGNATURE_INVALID", "The receipt's content does not match its signature.");
   }
-  // A thief can write any issue time, so no date saves such a receipt.
-  if (key.status === "compromised") {
+  // A thief can write any issue time, so no date saves such a receipt. Only the journal can, later on.
+  if (key.status === "compromised" && !(key.role === "service" && key.lastGood)) {
     throw new Rejection("KEY_COMPROMISED", "The receipt's key was revoked as compromised.");
   }
   return key;
@@ -42,9 +42,19 @@ export function checkAuthority(key: ListedKey, embedded: KeyList, predicate: Pre
   if (issuedAt < key.notBefore) {
     throw new Rejection("KEY_NOT_YET_VALID", `${issued}, before its key became valid at ${key.notBefore}.`);
   }
-  if (key.notAfter !== null && issuedAt > key.notAfter) {
-    throw key.status === "retired"
-      ? new Rejection("KEY_RETIRED", `${issued}, after its key was retired at ${key.notAfter}.`)
-      : new Rejection("KEY_EXPIRED", `${issued}, after its key expired at ${key.notAfter}.`);
-  }
+  checkNotEnded(key, issuedAt);
+}
+
+export function hasEnded({ notAfter }: ListedKey, issuedAt: string): boolean {
+  return notAfter !== null && issuedAt > notAfter;
+}
+
+export function checkNotEnded(key: ListedKey, issuedAt: string): void {
+  if (!hasEnded(key, issuedAt)) return;
+  const [code, ended] =
+    key.status === "retired" ? (["KEY_RETIRED", "was retired"] as const) : (["KEY_EXPIRED", "expired"] as const);
+  throw new Rejection(
+    code,
+    `The receipt was issued at ${issuedAt}, after its ${key.role} key ${ended} at ${key.notAfter}.`,
+  );
 }

@@ -1,4 +1,6 @@
 import type { ReceiptFile } from "../format/receipt-file.js";
+import { type ServiceMembers, serviceMembersShape } from "../format/service-members.js";
+import { requireShape } from "../format/shape.js";
 import type { Predicate } from "../format/statement.js";
 import { Rejection } from "../rejection.js";
 
@@ -7,12 +9,15 @@ export function claimsTerms({ terms, policy }: Predicate): boolean {
   return terms !== null || policy !== null;
 }
 
-export function checkTerms(predicate: Predicate, file: ReceiptFile): void {
-  if (claimsTerms(predicate)) {
-    const message =
-      "A receipt with terms needs a journal proof and a settlement signature that this verifier can check.";
-    throw new Rejection("TERMS_UNPROVEN", message);
+export function checkTerms(predicate: Predicate): ServiceMembers {
+  const members = requireShape(serviceMembersShape, predicate, "TERMS_MALFORMED", "The receipt's predicate");
+  if (members.terms.task !== predicate.task.digest) {
+    throw new Rejection("TERMS_CONTRADICT_TASK", "The terms are about another task than the receipt.");
   }
+  return members;
+}
+
+export function checkNothingAttached(file: ReceiptFile): void {
   if (file.journal || file.settlement) {
     const message = "The receipt has no terms, but carries a journal proof or a settlement.";
     throw new Rejection("ATTACHMENT_UNEXPECTED", message);

@@ -1,5 +1,7 @@
+import { NO_TREE } from "../format/service-members.js";
 import type { Predicate, Verdict } from "../format/statement.js";
 import { Rejection } from "../rejection.js";
+import { claimsTerms } from "./terms.js";
 
 type Condition = (predicate: Predicate) => boolean;
 type Group = "hidden" | "regression" | "inProcess";
@@ -14,6 +16,7 @@ const proven: Condition = ({ task }) => task.proven;
 const judgeable: Condition = ({ task, counts }) => task.admitted && counts.hidden.total > 0;
 const ran: Condition = (predicate) => judgeable(predicate) && predicate.counts.runs > 0;
 const decisive: Condition = (predicate) => ran(predicate) && predicate.environment !== null;
+const nothingRan: Condition = ({ counts, candidate }) => counts.runs === 0 && candidate.tree === NO_TREE;
 const anyShort = short("hidden", "regression", "inProcess");
 
 function not(condition: Condition): Condition {
@@ -28,6 +31,7 @@ export const REASONS: Readonly<Record<string, readonly [Verdict, ...Condition[]]
   CRASHED: ["FAIL", decisive, anyShort],
   TIME_LIMIT: ["FAIL", decisive, anyShort],
   MEMORY_LIMIT: ["FAIL", decisive, anyShort],
+  NO_ACCEPTABLE_PATCH: ["FAIL", claimsTerms, judgeable, nothingRan],
   TASK_NOT_ADMITTED: ["INCONCLUSIVE", not(judgeable)],
   BASE_UNSTABLE: ["INCONCLUSIVE", not(admitted)],
   SANDBOX_FAULT: ["INCONCLUSIVE", judgeable],
@@ -35,6 +39,8 @@ export const REASONS: Readonly<Record<string, readonly [Verdict, ...Condition[]]
   CANDIDATE_UNSTABLE: ["INCONCLUSIVE", ran],
   COMPARISON_UNTRUSTED: ["INCONCLUSIVE", ran],
   TASK_UNPROVEN: ["INCONCLUSIVE", ran, not(anyShort), not(proven)],
+  SECOND_CHECK_DISAGREED: ["INCONCLUSIVE", claimsTerms],
+  SECOND_CHECK_UNSURE: ["INCONCLUSIVE", claimsTerms],
 };
 
 export function checkVerdict(predicate: Predicate): void {

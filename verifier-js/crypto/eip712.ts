@@ -25,7 +25,7 @@ function hashStruct(type: string, members: readonly Word[]): string {
 function encodeWord(value: Word): string {
   const hex = typeof value === "string" ? value.replace(/^0x/, "") : BigInt(value).toString(16);
   // A longer value would shift the members after it, and so could pass for another struct.
-  if (!/^[0-9a-f]{1,64}$/i.test(hex)) throw new RangeError("A member of a signed struct does not fit one word.");
+  if (!/^[0-9a-f]{1,64}$/i.test(hex)) throw new RangeError("A member is too long.");
   return hex.padStart(64, "0");
 }
 

@@ -1,6 +1,6 @@
 import { type Domain, typedDigest } from "../crypto/eip712.js";
 import { sha256Hex } from "../crypto/sha256-hex.js";
-import { digest, matching, oneOf, text } from "./scalars.js";
+import { digest, matching, oneOf, unicode } from "./scalars.js";
 import { closedObject, type TypeOf } from "./shape.js";
 
 export const DECISION_TYPE = "Decision(bytes32 job,bytes32 receipt,uint8 outcome,bytes32 reason)";
@@ -12,11 +12,11 @@ export const MAX_REASON_TEXT = 10_000;
 
 const members = { job: digest, receipt: digest, outcome: oneOf<Outcome>("pay", "refund", "unwind") };
 
-export const decisionShape = closedObject({ ...members, reason: digest });
+export const decisionShape = /* @__PURE__ */ closedObject({ ...members, reason: digest });
 
 export const decisionFileShape = closedObject({
   ...members,
-  reasonText: text(MAX_REASON_TEXT),
+  reasonText: unicode(MAX_REASON_TEXT),
   // A contract wallet's signature may have any length.
   signature: matching(/^(?:[0-9a-f]{2}){0,4096}$/, "bytes in lower-case hex"),
 });

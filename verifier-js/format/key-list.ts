@@ -12,7 +12,7 @@ const name = matching(/^[a-z0-9-]{1,32}$/, "a lower-case name");
 export const NOTE_NAME = /^[!-*,-~]{1,200}$/;
 const noteName = matching(NOTE_NAME, "printable ASCII with no space or +");
 
-const lastGoodShape = openObject({ origin: noteName, size: count, root: digest });
+const lastGoodShape = openObject({ size: count, root: digest });
 
 const listedKeyShape = openObject(
   {

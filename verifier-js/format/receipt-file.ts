@@ -3,7 +3,7 @@ import { closedObject, openObject, type TypeOf } from "./shape.js";
 
 export const receiptFileShape = closedObject(
   { envelope: envelopeShape, keyList: envelopeShape },
-  // Reserved for receipts with terms, so that those are refused for what they are and not as malformed.
+  // For receipts with terms. Their members are checked later, once it is known that they belong here.
   { journal: openObject({}), settlement: openObject({}) },
 );
 

@@ -64,3 +64,13 @@ export const amount = scalar<string>(
   "a decimal string below 2^256",
   (value) => typeof value === "string" && AMOUNT.test(value) && BigInt(value) < 2n ** 256n,
 );
+
+/** Text from an unsigned file that is hashed as UTF-8. An unpaired surrogate would give those bytes a second spelling. */
+export function unicode(maxLength: number): Shape<string> {
+  const { schema, fault } = text(maxLength);
+  const unpaired = (value: unknown): boolean => /\p{Surrogate}/u.test(value as string);
+  return {
+    schema,
+    fault: (value, path) => fault(value, path) ?? (unpaired(value) ? `${path} has an unpaired surrogate` : undefined),
+  };
+}

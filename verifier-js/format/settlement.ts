@@ -9,7 +9,7 @@ export const VERDICT_NUMBERS = { PASS: 1, FAIL: 2, INCONCLUSIVE: 3 } as const;
 
 const members = { job: digest, patch: digest, payee: address, verdict: oneOf(...VERDICTS), receipt: digest };
 
-export const verdictMessageShape = closedObject(members);
+export const verdictMessageShape = /* @__PURE__ */ closedObject(members);
 export const settlementShape = closedObject({ ...members, signature: evmSignature });
 
 /** What the contract is told of a receipt. */

@@ -1,6 +1,6 @@
 import { accessSync, constants, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { IssuedReceipt } from "../../signing/issue-local-receipt.js";
+import type { IssuedReceipt } from "../../signing/release-receipt.js";
 import { Refusal } from "../../verdict/diagnostic.js";
 import type { Evidence } from "../../verdict/evidence.js";
 import { writeWhole } from "../../verdict/write-whole.js";

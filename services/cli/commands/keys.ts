@@ -6,6 +6,8 @@ import { examples } from "../output.js";
 const MAX_DAYS = 3650;
 const PASSPHRASE = ["--passphrase-file <file>", "read the passphrase from this file, or - for standard input"] as const;
 const REPLACE = ["--replace-root", "switch from the root that this data folder already has"] as const;
+const COMMAND = ["[command...]", "a program that signs standard input with --key, in place of a key file"] as const;
+const EXTERNAL = ["--key <key>", "the public key that the program signs for, or a file that holds it"] as const;
 const GRACE = [
   "--grace-days <n>",
   `how long a retired key may still sign (default: ${GRACE_DAYS}; 0 for development keys)`,
@@ -32,9 +34,22 @@ function registerHostCommands(keys: Command): void {
     async () => (await actions()).exportList(),
   );
   define(keys, "new", "make a key on this host and print its public key", "> host.pub", "--key hsm.pub -- hsm-sign")
-    .argument("[command...]", "a program that signs standard input with --key, in place of a key file")
-    .option("--key <key>", "the public key that the program signs for, or a file that holds it")
-    .action(async (command: string[], options: KeyOptions) => (await actions()).newKey(command, options));
+    .argument(...COMMAND)
+    .option(...EXTERNAL)
+    .addOption(roleOption("what the key is for, which decides its algorithm"))
+    .action(async (command: string[], options: KeyOptions & { role: Role }) =>
+      (await actions()).newKey(command, options),
+    );
+  define(
+    keys,
+    "wallet",
+    "print the address that pays the service's gas; first use makes its key",
+    "--json",
+    "--key kms.pub -- kms-sign",
+  )
+    .argument(...COMMAND)
+    .option(...EXTERNAL)
+    .action(async (command: string[], options: KeyOptions) => (await actions()).wallet(command, options));
   define(keys, "install", "take up a key list that the root signed elsewhere", "keys.json --root root.pub")
     .argument("<list>", "a file from `fixbond keys export`")
     .option("--root <key>", "the root public key, or a file that holds it; needed the first time")
@@ -56,9 +71,16 @@ function registerRootCommands(keys: Command): void {
     .action(async (id: string, options: KeyOptions) =>
       (await actions()).change({ kind: "retire", id, graceDays: options.graceDays }, options),
     );
-  defineChange(keys, "revoke", "mark a key as compromised; all its receipts are refused", "3f9a01bc")
+  defineChange(
+    keys,
+    "revoke",
+    "mark a key as compromised; its receipts are refused",
+    "3f9a01bc",
+    "3f9a01bc --last-good checkpoint.txt",
+  )
     .argument("<id>", "the key's id, or its first 8 digits")
-    .action(async (id: string, options: KeyOptions) => (await actions()).change({ kind: "revoke", id }, options));
+    .option("--last-good <file>", "a signed checkpoint from before the theft; the receipts in it still stand")
+    .action(async (id: string, options: KeyOptions) => (await actions()).revoke(id, options));
   defineChange(keys, "renew", "sign the same keys again with a later expiry", "--days 90").action(
     async (options: KeyOptions) => (await actions()).change({ kind: "renew" }, options),
   );
@@ -72,18 +94,29 @@ function define(keys: Command, name: string, description: string, ...uses: strin
     .addHelpText("after", examples(...uses.map((use) => `fixbond keys ${name} ${use}`)));
 }
 
-function defineChange(keys: Command, name: string, description: string, use: string): Command {
-  return define(keys, name, description, `${use} --root-file root.key`)
+function defineChange(keys: Command, name: string, description: string, ...uses: string[]): Command {
+  return define(keys, name, description, ...uses.map((use) => `${use} --root-file root.key`))
     .option("--root-file <file>", "the encrypted root; development keys need none")
     .option(...PASSPHRASE)
     .option("--days <n>", `how long the new list lasts (default: ${LIST_DAYS})`, days(1));
 }
 
 function defineIssue(keys: Command, kind: "issue" | "rotate", description: string): Command {
-  return defineChange(keys, kind, description, "--role local --key host.pub")
-    .addOption(new Option("--role <role>", "what the key may sign").choices(ROLES).default("local"))
+  return defineChange(
+    keys,
+    kind,
+    description,
+    "--role local --key host.pub",
+    "--role witness --name example.org/witness --key witness.pub",
+  )
+    .addOption(roleOption("what the key may sign"))
+    .option("--name <name>", "a witness's name, or for the first journal key the journal's origin")
     .option("--key <key>", "a public key from `fixbond keys new`, or its file (default: a new key on this host)")
     .action(async (options: KeyOptions & { role: Role }) => (await actions()).issue(kind, options));
+}
+
+function roleOption(description: string): Option {
+  return new Option("--role <role>", description).choices(ROLES).default("local");
 }
 
 function days(least: number): (text: string) => number {

@@ -14,6 +14,10 @@ export function registerVerify(program: Command): void {
     .option("--keys <file>", "a newer key list, to learn of keys that were retired or revoked since")
     .option("--patch <file>", "require that the receipt is about this patch")
     .option("--task <folder>", "require that the receipt is about this task, from `fixbond task export`")
+    .option(
+      "--decision <file>",
+      "also check a reviewer's signed decision; a contract wallet's cannot be checked offline",
+    )
     .addOption(new Option("--expect <verdict>", "require this verdict").choices(VERDICTS))
     .option("--json", "print the result as one JSON object")
     .addHelpText(
@@ -21,6 +25,7 @@ export function registerVerify(program: Command): void {
       examples(
         'fixbond verify receipt.json --root "$(fixbond keys root)"',
         "fixbond verify receipt.json --root root.pub --keys keys.json --patch fix.patch --expect PASS",
+        "fixbond verify receipt.json --root root.pub --decision decision.json",
       ),
     )
     .action(async (receipt: string, options: VerifyArguments & { json?: true }) => {

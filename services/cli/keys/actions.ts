@@ -1,17 +1,19 @@
-import { formatPublicKey, keyId, type PublicKey } from "../../../verifier-js/crypto/public-key.js";
-import { addHostKey } from "../../signing/keys/add-host-key.js";
+import { formatPublicKey, keyId } from "../../../verifier-js/crypto/public-key.js";
+import { addressOf } from "../../../verifier-js/crypto/secp256k1.js";
+import { decodeText } from "../../../verifier-js/encoding/decode-text.js";
+import { addHostKey, addWallet } from "../../signing/keys/add-host-key.js";
 import { createRoot, installList } from "../../signing/keys/adopt-root.js";
 import { changeList, type ListChange } from "../../signing/keys/change-list.js";
 import { currentList } from "../../signing/keys/current-list.js";
 import type { Role } from "../../signing/keys/key-rules.js";
 import { decryptRoot, parseRootFile } from "../../signing/keys/root-file.js";
 import type { Signer } from "../../signing/signers/signer.js";
-import { Refusal } from "../../verdict/diagnostic.js";
 import { openHome } from "../home.js";
 import { printJson, printLines } from "../output.js";
 import { readFileStart } from "../verify/read-file-start.js";
-import { readPublicKey, readRoot } from "../verify/read-public-key.js";
+import { readRoot } from "../verify/read-public-key.js";
 import { printList } from "./print-list.js";
+import { externalKey, namedKey } from "./read-key-option.js";
 import { readPassphrase } from "./read-passphrase.js";
 
 export interface KeyOptions {
@@ -21,6 +23,8 @@ export interface KeyOptions {
   readonly passphraseFile?: string;
   readonly replaceRoot?: true;
   readonly key?: string;
+  readonly name?: string;
+  readonly lastGood?: string;
   readonly days?: number;
   readonly graceDays?: number;
 }
@@ -47,16 +51,17 @@ export async function init(options: KeyOptions & { rootFile: string }): Promise<
   printLines([`Keep ${options.rootFile} offline, with a backup. Nothing can recover it.`], process.stderr);
 }
 
-export async function newKey([program, ...args]: string[], options: KeyOptions): Promise<void> {
-  const given = await optionalKey(options);
-  if ((given === undefined) !== (program === undefined)) {
-    throw new Refusal("USAGE", "An external key needs both --key and a signing command.", {
-      hint: "Give both, as in `fixbond keys new --key hsm.pub -- /usr/local/bin/hsm-sign`, or neither.",
-    });
-  }
-  const key = await addHostKey(openHome(), given && program ? { key: given, command: [program, ...args] } : undefined);
+export async function newKey(command: string[], options: KeyOptions & { role: Role }): Promise<void> {
+  const key = await addHostKey(openHome(), await externalKey(command, options.key), options.role);
   if (options.json) printJson({ id: keyId(key), key: formatPublicKey(key) });
   else printLines([formatPublicKey(key)]);
+}
+
+export async function wallet(command: string[], options: KeyOptions): Promise<void> {
+  const key = await addWallet(openHome(), await externalKey(command, options.key));
+  const address = addressOf(key.publicKey);
+  if (options.json) printJson({ address, key: formatPublicKey(key) });
+  else printLines([address]);
 }
 
 export async function install(file: string, options: KeyOptions): Promise<void> {
@@ -67,7 +72,15 @@ export async function install(file: string, options: KeyOptions): Promise<void> 
 }
 
 export async function issue(kind: "issue" | "rotate", options: KeyOptions & { role: Role }): Promise<void> {
-  await change({ kind, role: options.role, key: await optionalKey(options), graceDays: options.graceDays }, options);
+  const { role, graceDays } = options;
+  await change({ kind, role, ...(await namedKey(options)), graceDays }, options);
+}
+
+export async function revoke(id: string, options: KeyOptions): Promise<void> {
+  const saved = options.lastGood === undefined ? undefined : await readFileStart(options.lastGood, "the checkpoint");
+  // The checkpoint was carried to the root by hand, so its line ends may have changed.
+  const lastGood = saved && `${(decodeText(saved) ?? "").replaceAll("\r\n", "\n").trim()}\n`;
+  await change({ kind: "revoke", id, lastGood }, options);
 }
 
 export async function change(listChange: ListChange, options: KeyOptions): Promise<void> {
@@ -81,13 +94,4 @@ async function optionalRoot({ rootFile, passphraseFile }: KeyOptions): Promise<S
   if (rootFile === undefined) return undefined;
   const file = parseRootFile(await readFileStart(rootFile, "the root file"));
   return decryptRoot(file, await readPassphrase(passphraseFile, "existing"));
-}
-
-async function optionalKey(options: KeyOptions): Promise<PublicKey | undefined> {
-  if (options.key === undefined) return undefined;
-  const key = await readPublicKey(options.key);
-  if (key) return key;
-  throw new Refusal("KEY_INVALID", "--key is neither a public key nor a readable file that holds one.", {
-    hint: "Give the line that `fixbond keys new` prints: `ed25519:` and 64 hex digits.",
-  });
 }

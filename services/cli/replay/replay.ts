@@ -1,5 +1,6 @@
 import { openSandbox } from "../../../sandbox/open-sandbox.js";
 import type { SandboxName } from "../../../sandbox/sandbox.js";
+import { NO_TREE } from "../../../verifier-js/format/service-members.js";
 import { compareStatements } from "../../signing/compare-statements.js";
 import { makeStatement } from "../../signing/make-statement.js";
 import { Refusal } from "../../verdict/diagnostic.js";
@@ -10,8 +11,10 @@ import { readPatch } from "../../verdict/patch/read-patch.js";
 import { earlierSeal } from "../../verdict/screening/export-task.js";
 import { sha256 } from "../../verdict/tree/tree.js";
 import { describeFailures, summaryOf } from "../check/describe-check.js";
+import { openHome } from "../home.js";
 import { printJson, printLines } from "../output.js";
 import { watched } from "../watched.js";
+import { replayNoPatch } from "./replay-no-patch.js";
 import { readStatement } from "./read-statement.js";
 
 export interface ReplayOptions {
@@ -26,6 +29,8 @@ const OUTCOMES = {
   unsure: [2, "This host could not tell."],
 } as const;
 
+const HELD = "The service's second check held this job. That check is not replayed, so the verdicts were not compared.";
+
 /** Runs `fixbond replay`, and returns its exit status. */
 export async function replay(
   files: Record<"receipt" | "task" | "patch", string>,
@@ -36,6 +41,11 @@ export async function replay(
   if (sha256(patch) !== stated.subject[0].digest.sha256) {
     const hint = "Give the patch byte for byte as it was submitted.";
     throw new Refusal("PATCH_MISMATCH", "The receipt is about another patch.", { hint, path: files.patch });
+  }
+
+  if (stated.predicate.candidate.tree === NO_TREE) {
+    const { task } = earlierSeal(files.task, openHome(), stated.predicate.task.digest);
+    return replayNoPatch(task, patch, options);
   }
 
   const { judgement, trials } = await watched(async (context) => {
@@ -56,6 +66,7 @@ export async function replay(
   printLines([
     headline,
     summaryOf(decision, evidence),
+    ...(stated.predicate.reason.startsWith("SECOND_CHECK_") ? [HELD] : []),
     ...differences.map(({ what, receipt, replay }) => `  ${what}: ${receipt} in the receipt, ${replay} here`),
     ...describeFailures(failures, evidence.runs.length).flatMap((lines) => (lines.length > 0 ? ["", ...lines] : [])),
     ...(signatureChecked ? [] : ["", "The receipt's signature was not checked. Add --root to check it."]),

@@ -1,4 +1,5 @@
 import type { VerificationResult, Verified } from "../../../verifier-js/index.js";
+import { describeService } from "./describe-service.js";
 
 const DEVELOPMENT = "DEVELOPMENT KEYS: their root lies unprotected on the host that signed. Do not pay on this.";
 
@@ -9,7 +10,14 @@ export function describeResult(result: VerificationResult): string[] {
   return result.development ? [...lines, DEVELOPMENT] : lines;
 }
 
-function describeVerified({ statement: { subject, predicate }, checked, key, ...result }: Verified): string[] {
+function describeVerified({
+  statement: { subject, predicate },
+  checked,
+  key,
+  service,
+  decision,
+  ...result
+}: Verified): string[] {
   const { counts, task } = predicate;
   const tally = (name: string, { passed, total }: typeof counts.hidden): string => `${passed} of ${total} ${name}`;
   const tallies = [tally("hidden", counts.hidden), tally("regression", counts.regression)];
@@ -24,7 +32,12 @@ function describeVerified({ statement: { subject, predicate }, checked, key, ...
     ["tests", counts.runs === 0 ? "none ran" : `${tallies.join(", ")} passed in ${runs}`],
     ["issued", `${result.issuedAt} by the ${key.role} key ${key.id.slice(0, 16)}`],
     ["revocations", `known up to ${result.revocationsKnownUntil}`],
+    ...(service ? describeService(service) : []),
   ];
+  if (decision) {
+    // Quoted, so that a line break in the reviewer's text cannot pass for a row.
+    rows.push(["decision", `${decision.outcome}, signed by the reviewer: ${JSON.stringify(decision.reasonText)}`]);
+  }
   return [
     `Authentic: ${result.verdict} (${result.reason})`,
     ...rows.map(([name, value]) => `  ${name.padEnd(12)} ${value}`),

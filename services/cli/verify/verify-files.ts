@@ -14,12 +14,13 @@ export interface VerifyArguments {
   readonly keys?: string | undefined;
   readonly patch?: string | undefined;
   readonly task?: string | undefined;
+  readonly decision?: string | undefined;
   readonly expect?: Verdict | undefined;
 }
 
 /** Verifies a receipt against files named on a command line. Throws a `Refusal` if one cannot be read. */
 export async function verifyFiles(receipt: string, args: VerifyArguments): Promise<VerificationResult> {
-  if ([receipt, args.keys, args.patch].filter((path) => path === "-").length > 1) {
+  if ([receipt, args.keys, args.patch, args.decision].filter((path) => path === "-").length > 1) {
     throw new Refusal("USAGE", "Only one file can come from standard input.", { hint: "Name the others." });
   }
   const root = formatPublicKey(await readRoot(args.root));
@@ -28,6 +29,7 @@ export async function verifyFiles(receipt: string, args: VerifyArguments): Promi
     keys: args.keys === undefined ? undefined : await readFileStart(args.keys, "the key list"),
     patch: args.patch === undefined ? undefined : await readFileStart(args.patch, "the patch", MAX_PATCH_BYTES),
     task: args.task === undefined ? undefined : await readExportedTask(args.task),
+    decision: args.decision === undefined ? undefined : await readFileStart(args.decision, "the decision"),
     expect: args.expect,
   });
 }

@@ -7,6 +7,7 @@ import { addNewKey, developmentRoot, EARLIEST, installedOrDevelopment } from "./
 import { activeKeys, withKey, withRetired, withRevoked } from "./key-changes.js";
 import { GRACE_DAYS, type Role } from "./key-rules.js";
 import { type InstalledList, KeyStore } from "./key-store.js";
+import { lastGoodOf } from "./last-good.js";
 import { nameFor } from "./name-for.js";
 import { daysAfter, publishList } from "./publish-list.js";
 
@@ -20,7 +21,8 @@ export type ListChange =
       graceDays?: number | undefined;
     }
   | { kind: "retire"; id: string; graceDays?: number | undefined }
-  | { kind: "revoke"; id: string }
+  /** `lastGood` is the text of a signed checkpoint from before the theft. */
+  | { kind: "revoke"; id: string; lastGood?: string | undefined }
   | { kind: "renew" };
 
 export interface Ceremony {
@@ -60,7 +62,8 @@ async function changedKeys(
   now: Date,
 ): Promise<readonly ListedKey[]> {
   if (change.kind === "renew") return keys;
-  if (change.kind === "revoke") return withRevoked(keys, change.id);
+  if (change.kind === "revoke")
+    return withRevoked(keys, change.id, change.lastGood === undefined ? undefined : lastGoodOf(change.lastGood, keys));
   const notAfter = daysAfter(now, change.graceDays ?? (development ? 0 : GRACE_DAYS));
   if (change.kind === "retire") return withRetired(keys, change.id, notAfter);
   const name = nameFor(keys, change);
