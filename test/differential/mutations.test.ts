@@ -10,11 +10,12 @@ import { sha256 } from "./issuer.js";
 import { OUTSIDER_MUTATIONS } from "./outsider-mutations.js";
 import { startPythonVerifier } from "./python-verifier.js";
 import { Random } from "./random.js";
+import { SERVICE_MUTATIONS } from "./service-mutations.js";
 import { specifiedPart } from "./specified-part.js";
 import type { Trial } from "./trial.js";
 
 const SEED = process.env.DIFFERENTIAL_SEED ?? "fixbond";
-const MUTATIONS = { ...OUTSIDER_MUTATIONS, ...INSIDER_MUTATIONS };
+const MUTATIONS = { ...OUTSIDER_MUTATIONS, ...INSIDER_MUTATIONS, ...SERVICE_MUTATIONS };
 const ROUNDS = 100;
 // A trial that reaches a signature costs several times as much as one that does not.
 const TRIALS_PER_ROUND: Record<keyof typeof MUTATIONS, number> = {
@@ -36,6 +37,11 @@ const TRIALS_PER_ROUND: Record<keyof typeof MUTATIONS, number> = {
   "life of a key": 4,
   "terms, roles and attachments": 1,
   "edges of Ed25519": 2,
+  "proof and settlement": 3,
+  "re-signed terms": 1,
+  "re-signed journal": 1,
+  "stolen keys": 1,
+  decision: 1,
 };
 const ROUND = (Object.keys(MUTATIONS) as (keyof typeof MUTATIONS)[]).flatMap((kind) =>
   Array<typeof kind>(TRIALS_PER_ROUND[kind]).fill(kind),
@@ -53,28 +59,36 @@ const python = startPythonVerifier();
 const verifiers = new Map<string, ReturnType<typeof createVerifier>>();
 
 /** Verifiers are kept between trials, so that a wrongly remembered key list would show. */
-function verifyInJs({ root, keys, receipt, patch, expect }: Trial) {
+function verifyInJs({ root, keys, receipt, patch, decision, expect }: Trial) {
   const name = `${root} ${keys && sha256(keys)}`;
   if (!verifiers.has(name)) verifiers.set(name, createVerifier({ root, keys }));
-  return verifiers.get(name)!(receipt, { patch, expect });
+  return verifiers.get(name)!(receipt, { patch, decision, expect });
+}
+
+/** Anyone may add or remove a cosignature or a further proof, so of those only a checkpoint's body is compared. */
+function signedParts(file: { journal?: { checkpoint?: string } }): object {
+  const { journal } = file;
+  if (journal?.checkpoint === undefined) return file;
+  return { ...file, journal: { ...journal, checkpoint: journal.checkpoint.split("\n\n")[0], lastGoodProofs: null } };
 }
 
 /** Decided without either verifier: whether a file, in some encoding, still holds exactly what was issued. */
-function holds(file: Buffer, issued: unknown): boolean {
+function holds(file: Buffer, issued: object | undefined): boolean {
   return ["utf-8", "utf-16le", "utf-16be"].some((encoding) => {
     try {
-      return isDeepStrictEqual(JSON.parse(new TextDecoder(encoding).decode(file)), issued);
+      return isDeepStrictEqual(signedParts(JSON.parse(new TextDecoder(encoding).decode(file))), signedParts(issued!));
     } catch {
       return false;
     }
   });
 }
 
-function unaltered({ receipt, issued, keys, issuedKeys }: Trial, result: Record<string, unknown>): boolean {
+function unaltered(trial: Trial, result: Record<string, unknown>): boolean {
+  const { receipt, issued, keys, issuedKeys, decision, issuedDecision } = trial;
   const payload = Buffer.from(issued.envelope.payload, "base64");
   const reportsWhatWasSigned =
     result.id === sha256(payload) && isDeepStrictEqual(result.statement, JSON.parse(payload.toString()));
-  return reportsWhatWasSigned && holds(receipt, issued) && (!keys || holds(keys, issuedKeys));
+  return reportsWhatWasSigned && holds(receipt, issued) && (!keys || holds(keys, issuedKeys)) && (!decision || holds(decision, issuedDecision));
 }
 
 beforeAll(async () => {

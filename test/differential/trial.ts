@@ -10,9 +10,11 @@ export interface Trial {
   receipt: Buffer;
   keys?: Buffer;
   patch?: Buffer;
+  decision?: Buffer;
   expect?: "PASS" | "FAIL" | "INCONCLUSIVE";
   issued: { envelope: Envelope; keyList: Envelope };
   issuedKeys?: Envelope;
+  issuedDecision?: object;
 }
 
 const vector = (path: string) => readFileSync(join(packageRoot, "vectors", path));

@@ -15,8 +15,8 @@ def verifier(root, keys):
 
 for line in sys.stdin.buffer:
     trial = json.loads(line)
-    files = {name: b64decode(trial[name]) for name in ("receipt", "keys", "patch") if name in trial}
+    files = {name: b64decode(trial[name]) for name in ("receipt", "keys", "patch", "decision") if name in trial}
     result = verifier(trial["root"], files.get("keys")).verify(
-        files["receipt"], patch=files.get("patch"), expect=trial.get("expect")
+        files["receipt"], patch=files.get("patch"), expect=trial.get("expect"), decision=files.get("decision")
     )
     print(json.dumps(result.to_json()), flush=True)

@@ -5,6 +5,7 @@ import { canonicalBytes } from "../../verifier-js/encoding/canonical-json.js";
 import { decisionDigest, type DecisionFile, decisionOf } from "../../verifier-js/format/decision.js";
 import type { Envelope } from "../../verifier-js/format/envelope.js";
 import type { JournalProof } from "../../verifier-js/format/journal-proof.js";
+import { address } from "../../verifier-js/format/scalars.js";
 import { type Settlement, verdictDigest } from "../../verifier-js/format/settlement.js";
 import { PAYLOAD_TYPE, VERDICTS } from "../../verifier-js/format/statement.js";
 import { jobId, PUBLIC_JOB, type Terms, termsShape } from "../../verifier-js/format/terms.js";
@@ -99,7 +100,7 @@ export function serviceReceipt(variant: Variant = {}): ServiceReceipt {
   const payload = canonicalBytes({ ...STATEMENT, predicate });
   // A predicate that is broken on purpose has no message of its own.
   const terms = termsShape.fault(predicate.terms, "$") === undefined ? predicate.terms : TERMS;
-  const payee = /^0x[0-9a-f]{40}$/.test(JSON.stringify(predicate.payee ?? "").slice(1, -1)) ? predicate.payee : PAYEE;
+  const payee = address.fault(predicate.payee, "$") === undefined ? predicate.payee : PAYEE;
   const verdict = VERDICTS.find((one) => one === predicate.verdict) ?? "PASS";
   const [job, patch, receipt] = [jobId(terms), STATEMENT.subject[0].digest.sha256, sha256(Buffer.from(payload))];
   const message = edit({ job, patch, payee, verdict, receipt }, variant.message ?? {});
