@@ -88,7 +88,12 @@ function unaltered(trial: Trial, result: Record<string, unknown>): boolean {
   const payload = Buffer.from(issued.envelope.payload, "base64");
   const reportsWhatWasSigned =
     result.id === sha256(payload) && isDeepStrictEqual(result.statement, JSON.parse(payload.toString()));
-  return reportsWhatWasSigned && holds(receipt, issued) && (!keys || holds(keys, issuedKeys)) && (!decision || holds(decision, issuedDecision));
+  return (
+    reportsWhatWasSigned &&
+    holds(receipt, issued) &&
+    (!keys || holds(keys, issuedKeys)) &&
+    (!decision || holds(decision, issuedDecision))
+  );
 }
 
 beforeAll(async () => {

@@ -18,7 +18,9 @@ export function startPythonVerifier() {
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   return {
     send({ root, receipt, keys, patch, decision, expect }: Trial): void {
-      const [receipt64, keys64, patch64, decision64] = [receipt, keys, patch, decision].map((file) => file?.toString("base64"));
+      const [receipt64, keys64, patch64, decision64] = [receipt, keys, patch, decision].map((file) =>
+        file?.toString("base64"),
+      );
       const trial = { root, receipt: receipt64, keys: keys64, patch: patch64, decision: decision64, expect };
       child.stdin.write(`${JSON.stringify(trial)}\n`);
     },

@@ -77,7 +77,9 @@ export const SERVICE_MUTATIONS = {
   "re-signed terms": (random) => {
     const { terms, payee, worker, policy } = SERVICE_PREDICATE;
     const otherTask = { "terms.task": POLICY };
-    return trialOf(serviceReceipt({ predicate: random.oneIn(6) ? otherTask : nearly({ terms, payee, worker, policy }, random) }));
+    return trialOf(
+      serviceReceipt({ predicate: random.oneIn(6) ? otherTask : nearly({ terms, payee, worker, policy }, random) }),
+    );
   },
   "re-signed journal": (random) => {
     const signed = (body: string) => `${body}\n${signatureLine(body)}`;
