@@ -3,11 +3,11 @@ pragma solidity ^0.8.28;
 
 import {IERC20} from "@openzeppelin/contracts/token/ERC20/IERC20.sol";
 import {SafeERC20} from "@openzeppelin/contracts/token/ERC20/utils/SafeERC20.sol";
-import {ReentrancyGuard} from "@openzeppelin/contracts/utils/ReentrancyGuard.sol";
+import {ReentrancyGuardTransient} from "@openzeppelin/contracts/utils/ReentrancyGuardTransient.sol";
 
 /// @title Tokens in and out
 /// @notice Settling only credits accounts, so a recipient whom the token blocks stalls nobody else.
-abstract contract Credits is ReentrancyGuard {
+abstract contract Credits is ReentrancyGuardTransient {
     using SafeERC20 for IERC20;
 
     IERC20 private immutable _TOKEN;

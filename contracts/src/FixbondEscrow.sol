@@ -6,7 +6,7 @@ import {EIP712} from "@openzeppelin/contracts/utils/cryptography/EIP712.sol";
 import {MerkleProof} from "@openzeppelin/contracts/utils/cryptography/MerkleProof.sol";
 import {SignatureChecker} from "@openzeppelin/contracts/utils/cryptography/SignatureChecker.sol";
 import {Credits} from "./Credits.sol";
-import {Hold, Job, Outcome, State, Terms, Verdict} from "./Job.sol";
+import {Hold, Job, Outcome, Record, State, Terms, Verdict} from "./Job.sol";
 import {Messages} from "./Messages.sol";
 import {SettlementKeys} from "./SettlementKeys.sol";
 
@@ -19,7 +19,7 @@ contract FixbondEscrow is EIP712, SettlementKeys, Credits {
     /// @notice The longest that a job can stay in one state.
     uint32 public constant MAX_WINDOW = 90 days;
 
-    mapping(bytes32 id => Job job) private _jobs;
+    mapping(bytes32 id => Record job) private _jobs;
 
     /// @notice The job is Open. This is the chain's only full copy of its terms.
     event Funded(bytes32 indexed job, address indexed client, Terms terms, address key, uint48 deadline);
@@ -63,14 +63,15 @@ contract FixbondEscrow is EIP712, SettlementKeys, Credits {
     /// @notice The client pays the bounty, on terms that the current settlement key signed. Terms serve only once.
     function fund(Terms calldata terms, bytes calldata signature) external nonReentrant returns (bytes32 id) {
         id = jobId(terms);
-        Job storage job = _jobs[id];
+        Record storage job = _jobs[id];
         if (job.state != State.None) revert EscrowWrongState(job.state);
         _requireBefore(terms.fundBy);
         _requireCaller(terms.client);
         _requireSound(terms);
-        job.key = _recoverKey(id, signature, address(0));
+        address key = _recoverKey(id, signature, address(0));
+        job.keySerial = _serialOfCurrentKey();
         _enter(job, State.Open, terms.claimWindow);
-        emit Funded(id, msg.sender, terms, job.key, job.deadline);
+        emit Funded(id, msg.sender, terms, key, job.deadline);
         _collect(terms.bounty);
     }
 
@@ -84,12 +85,12 @@ contract FixbondEscrow is EIP712, SettlementKeys, Credits {
 
     /// @notice The caller becomes the job's agent and pays the deposit. `proof` is empty for a public job.
     function claim(Terms calldata terms, bytes32[] calldata proof) external nonReentrant {
-        (bytes32 id, Job storage job) = _running(terms, State.Open);
+        (bytes32 id, Record storage job) = _running(terms, State.Open);
         if (msg.sender == terms.client) revert EscrowAgentIsClient();
         if (msg.sender == terms.reviewer) revert EscrowReviewerIsParty();
         if (!_isInvited(terms.invited, proof)) revert EscrowNotInvited();
         // A thief may have written these terms and chosen their reviewer.
-        _requireUnrevoked(job.key);
+        _requireUnrevoked(_keyOf(job));
         job.agent = msg.sender;
         _enter(job, State.Claimed, terms.submitWindow);
         emit Claimed(id, msg.sender, job.deadline);
@@ -98,7 +99,7 @@ contract FixbondEscrow is EIP712, SettlementKeys, Credits {
 
     /// @notice The agent commits to the SHA-256 of one patch.
     function submit(Terms calldata terms, bytes32 patch) external nonReentrant {
-        (bytes32 id, Job storage job) = _running(terms, State.Claimed);
+        (bytes32 id, Record storage job) = _running(terms, State.Claimed);
         _requireCaller(job.agent);
         if (patch == 0) revert EscrowEmptyPatch();
         job.patch = patch;
@@ -113,21 +114,21 @@ contract FixbondEscrow is EIP712, SettlementKeys, Credits {
         external
         nonReentrant
     {
-        (bytes32 id, Job storage job) = _running(terms, State.Submitted);
+        (bytes32 id, Record storage job) = _running(terms, State.Submitted);
         if (verdict == Verdict.None) revert EscrowEmptyVerdict();
         bytes32 digest = _hashTypedDataV4(Messages.hashVerdict(id, job, verdict, receipt));
-        address key = _recoverKey(digest, signature, job.key);
+        address key = _recoverKey(digest, signature, _keyOf(job));
         job.verdict = verdict;
         job.receipt = receipt;
         _enter(job, State.Judged, terms.disputeWindow);
         emit Judged(id, verdict, receipt, key, job.deadline);
         if (verdict == Verdict.Inconclusive) _hold(id, terms, Hold.Inconclusive);
-        else if (key != job.key) _hold(id, terms, Hold.UntrustedKey);
+        else if (key != _keyOf(job)) _hold(id, terms, Hold.UntrustedKey);
     }
 
     /// @notice The client disputes a PASS, or the agent a FAIL, and pays the bond.
     function dispute(Terms calldata terms) external nonReentrant {
-        (bytes32 id, Job storage job) = _running(terms, State.Judged);
+        (bytes32 id, Record storage job) = _running(terms, State.Judged);
         _requireCaller(_loser(job, terms));
         job.disputed = true;
         _hold(id, terms, Hold.Dispute);
@@ -139,8 +140,8 @@ contract FixbondEscrow is EIP712, SettlementKeys, Credits {
     /// one stands, and an agent must not lose that by having disputed first.
     function freeze(Terms calldata terms, bytes calldata signature) external nonReentrant {
         bool disputed = _jobs[jobId(terms)].hold == Hold.Dispute;
-        (bytes32 id, Job storage job) = _running(terms, disputed ? State.Held : State.Judged);
-        _recoverKey(_hashTypedDataV4(Messages.hashFreeze(id, job)), signature, job.key);
+        (bytes32 id, Record storage job) = _running(terms, disputed ? State.Held : State.Judged);
+        _recoverKey(_hashTypedDataV4(Messages.hashFreeze(id, job)), signature, _keyOf(job));
         _hold(id, terms, Hold.Freeze);
     }
 
@@ -149,7 +150,7 @@ contract FixbondEscrow is EIP712, SettlementKeys, Credits {
         external
         nonReentrant
     {
-        (bytes32 id, Job storage job) = _running(terms, State.Held);
+        (bytes32 id, Record storage job) = _running(terms, State.Held);
         if (outcome == Outcome.None) revert EscrowEmptyOutcome();
         bytes32 digest = _hashTypedDataV4(Messages.hashDecision(id, job, outcome, reason));
         if (!SignatureChecker.isValidSignatureNow(terms.reviewer, digest, signature)) {
@@ -163,16 +164,28 @@ contract FixbondEscrow is EIP712, SettlementKeys, Credits {
     /// revoked goes to its reviewer, since the client may already have an honest agent's fix.
     function settle(Terms calldata terms) external nonReentrant {
         bytes32 id = jobId(terms);
-        Job storage job = _jobs[id];
+        Record storage job = _jobs[id];
         if (job.state == State.None || job.state == State.Settled) revert EscrowWrongState(job.state);
         if (block.timestamp < job.deadline) revert EscrowTooEarly(job.deadline);
-        if (job.state == State.Judged && isRevoked(job.key)) _hold(id, terms, Hold.UntrustedKey);
+        if (job.state == State.Judged && isRevoked(_keyOf(job))) _hold(id, terms, Hold.UntrustedKey);
         else _settle(id, terms, _outcomeOfTimeOut(job), false);
     }
 
     /// @notice The job's record. Its state is None if it was never funded.
     function getJob(bytes32 id) external view returns (Job memory) {
-        return _jobs[id];
+        Record storage job = _jobs[id];
+        return Job({
+            state: job.state,
+            deadline: job.deadline,
+            agent: job.agent,
+            verdict: job.verdict,
+            hold: job.hold,
+            disputed: job.disputed,
+            outcome: job.outcome,
+            key: _keyOf(job),
+            patch: job.patch,
+            receipt: job.receipt
+        });
     }
 
     /// @notice The EIP-712 digest of the terms, on this chain and for this contract.
@@ -180,13 +193,13 @@ contract FixbondEscrow is EIP712, SettlementKeys, Credits {
         return _hashTypedDataV4(Messages.hashTerms(terms));
     }
 
-    function _enter(Job storage job, State state, uint32 window) private {
+    function _enter(Record storage job, State state, uint32 window) private {
         job.state = state;
-        job.deadline = uint48(block.timestamp) + window;
+        job.deadline = uint40(block.timestamp) + window;
     }
 
     function _hold(bytes32 id, Terms calldata terms, Hold hold) private {
-        Job storage job = _jobs[id];
+        Record storage job = _jobs[id];
         if (job.state != State.Held) _enter(job, State.Held, terms.reviewWindow);
         job.hold = hold;
         emit Held(id, hold, job.deadline);
@@ -194,7 +207,7 @@ contract FixbondEscrow is EIP712, SettlementKeys, Credits {
 
     /// @dev The only place where money changes owner. `confirmed` says that the reviewer agreed with the verdict.
     function _settle(bytes32 id, Terms calldata terms, Outcome outcome, bool confirmed) private {
-        Job storage job = _jobs[id];
+        Record storage job = _jobs[id];
         job.state = State.Settled;
         job.deadline = 0;
         job.outcome = outcome;
@@ -204,23 +217,27 @@ contract FixbondEscrow is EIP712, SettlementKeys, Credits {
         if (job.disputed) _credit(id, confirmed ? BURN : _loser(job, terms), terms.bond);
     }
 
-    function _outcomeOfTimeOut(Job storage job) private view returns (Outcome) {
+    function _outcomeOfTimeOut(Record storage job) private view returns (Outcome) {
         if (job.state == State.Claimed) return Outcome.Refund;
-        if (job.hold == Hold.UntrustedKey || isRevoked(job.key)) return Outcome.Unwind;
+        if (job.hold == Hold.UntrustedKey || isRevoked(_keyOf(job))) return Outcome.Unwind;
         if (job.hold == Hold.Freeze && job.verdict == Verdict.Fail) return Outcome.Unwind;
         return _outcomeOf(job.verdict);
     }
 
     /// @dev Finds the job, which must be in `state` and before that state's deadline.
-    function _running(Terms calldata terms, State state) private view returns (bytes32 id, Job storage job) {
+    function _running(Terms calldata terms, State state) private view returns (bytes32 id, Record storage job) {
         id = jobId(terms);
         job = _jobs[id];
         if (job.state != state) revert EscrowWrongState(job.state);
         _requireBefore(job.deadline);
     }
 
+    function _keyOf(Record storage job) private view returns (address) {
+        return _keyWithSerial(job.keySerial);
+    }
+
     /// @dev The party whom a PASS or a FAIL goes against.
-    function _loser(Job storage job, Terms calldata terms) private view returns (address) {
+    function _loser(Record storage job, Terms calldata terms) private view returns (address) {
         return job.verdict == Verdict.Pass ? terms.client : job.agent;
     }
 

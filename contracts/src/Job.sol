@@ -74,3 +74,17 @@ struct Job {
     bytes32 patch;
     bytes32 receipt;
 }
+
+/// @notice A Job as it is stored. Naming the key by its serial fits all but the two digests in one slot.
+struct Record {
+    State state;
+    uint40 deadline;
+    address agent;
+    Verdict verdict;
+    Hold hold;
+    bool disputed;
+    Outcome outcome;
+    uint16 keySerial;
+    bytes32 patch;
+    bytes32 receipt;
+}

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: UNLICENSED
 pragma solidity ^0.8.28;
 
-import {Job, Outcome, Terms, Verdict} from "./Job.sol";
+import {Outcome, Record, Terms, Verdict} from "./Job.sol";
 
 /// @title The EIP-712 struct hashes of the four signed messages
 /// @notice The patch, payee and receipt come from the job's record, so a signature over any others does not match.
@@ -22,7 +22,7 @@ library Messages {
         return keccak256(abi.encode(_TERMS, terms));
     }
 
-    function hashVerdict(bytes32 id, Job storage job, Verdict verdict, bytes32 receipt)
+    function hashVerdict(bytes32 id, Record storage job, Verdict verdict, bytes32 receipt)
         internal
         view
         returns (bytes32)
@@ -30,11 +30,11 @@ library Messages {
         return keccak256(abi.encode(_VERDICT, id, job.patch, job.agent, verdict, receipt));
     }
 
-    function hashFreeze(bytes32 id, Job storage job) internal view returns (bytes32) {
+    function hashFreeze(bytes32 id, Record storage job) internal view returns (bytes32) {
         return keccak256(abi.encode(_FREEZE, id, job.receipt));
     }
 
-    function hashDecision(bytes32 id, Job storage job, Outcome outcome, bytes32 reason)
+    function hashDecision(bytes32 id, Record storage job, Outcome outcome, bytes32 reason)
         internal
         view
         returns (bytes32)

@@ -8,6 +8,8 @@ import {ECDSA} from "@openzeppelin/contracts/utils/cryptography/ECDSA.sol";
 abstract contract SettlementKeys {
     address private immutable _KEY_ADMIN;
     address private _currentKey;
+    uint16 private _currentSerial;
+    mapping(uint16 serial => address key) private _keys;
     mapping(address key => bool revoked) private _revoked;
 
     /// @notice From now on only `key` signs terms. Earlier keys still speak for the jobs whose terms they signed.
@@ -66,6 +68,14 @@ abstract contract SettlementKeys {
         if (key != jobKey && key != _currentKey) revert EscrowUnknownKey(key);
     }
 
+    function _serialOfCurrentKey() internal view returns (uint16) {
+        return _currentSerial;
+    }
+
+    function _keyWithSerial(uint16 serial) internal view returns (address) {
+        return _keys[serial];
+    }
+
     function _requireUnrevoked(address key) internal view {
         if (_revoked[key]) revert EscrowRevokedKey(key);
     }
@@ -74,6 +84,7 @@ abstract contract SettlementKeys {
         if (key == address(0)) revert EscrowZeroAddress();
         _requireUnrevoked(key);
         _currentKey = key;
+        _keys[++_currentSerial] = key;
         emit KeyRotated(key);
     }
 }

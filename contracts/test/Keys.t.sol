@@ -31,6 +31,18 @@ contract KeysTest is Fixture {
         _assertSettled(Outcome.Pay, 0, BOUNTY + DEPOSIT, 0);
     }
 
+    function test_aJobRemembersItsKeyThroughRotations() external {
+        VM.assertEq(_job().key, address(0), "before funding");
+        _judged(Verdict.Pass);
+        _rotate(NEW_KEY);
+        _rotate(KEY);
+        VM.assertEq(_job().key, VM.addr(KEY), "key");
+        // The key now has two serials, and revoking it must reach the jobs of both.
+        _revoke(KEY);
+        _timeOut();
+        _assertHeld(Hold.UntrustedKey, _now() + terms.reviewWindow);
+    }
+
     function test_aVerdictOutlivesARotation() external {
         _judged(Verdict.Pass);
         _rotate(NEW_KEY);

@@ -2,7 +2,7 @@
 pragma solidity ^0.8.28;
 
 import {SafeERC20} from "@openzeppelin/contracts/token/ERC20/utils/SafeERC20.sol";
-import {ReentrancyGuard} from "@openzeppelin/contracts/utils/ReentrancyGuard.sol";
+import {ReentrancyGuardTransient} from "@openzeppelin/contracts/utils/ReentrancyGuardTransient.sol";
 import {Credits} from "../src/Credits.sol";
 import {Outcome, State, Verdict} from "../src/Job.sol";
 import {Fixture} from "./support/Fixture.sol";
@@ -132,7 +132,7 @@ contract TokensTest is Fixture {
     }
 
     function _assertRefusedAndRearm(bytes memory call) private {
-        bytes32 refusal = keccak256(abi.encodePacked(ReentrancyGuard.ReentrancyGuardReentrantCall.selector));
+        bytes32 refusal = keccak256(abi.encodePacked(ReentrancyGuardTransient.ReentrancyGuardReentrantCall.selector));
         VM.assertEq(token.callbackResult(), refusal, "re-entry");
         token.setCallback(address(escrow), call);
     }
