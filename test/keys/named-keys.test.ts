@@ -26,7 +26,7 @@ test.each<[string, ListChange]>([
 ])("%s refuses change %#, and the list stays as it was", async (code, change) => {
   const { home } = workspace();
   const { trust } = await openJournalSigner(home, now);
-  await expect(changeList(home, change, { now })).rejects.toMatchObject({ code });
+  await expect(changeList(home, change, { now })).rejects.toMatchObject({ diagnostic: { code } });
   expect((await openJournalSigner(home, now)).trust.digest).toBe(trust.digest);
 });
 
