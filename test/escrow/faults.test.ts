@@ -141,11 +141,15 @@ describe("a reorganisation", () => {
     expect(await call.effects()).toBe(1);
   });
 
-  test("beneath a cursor is reported", async () => {
-    await rotation().send(node.escrow);
+  test("deeper than the confirmations is reported to a reader, and a repeat of the call mends it", async () => {
+    const call = rotation();
+    await call.send(node.escrow);
     const { cursor } = await eventsAfter(node.escrow);
     await node.rpc("anvil_reorg", [1, []]);
     expect(await codeOf(node.escrow.events(cursor))).toBe("CHAIN_REORGANISED");
+    expect(await call.effects()).toBe(0);
+    await call.send(node.escrow);
+    expect(await call.effects()).toBe(1);
   });
 });
 
@@ -199,6 +203,15 @@ test("a nonce taken by another use of the wallet is reported, and the call can b
   };
   expect(await codeOf(call.send(escrow))).toBe("TRANSACTION_DISPLACED");
   await call.send(escrow);
+  expect(await call.effects()).toBe(1);
+});
+
+test("a node that hides a receipt for a while does not cause a second send", async () => {
+  const [escrow, call] = [await open(), rotation()];
+  proxy.meddle = ({ method }, forward) => (method === POLL ? { result: null } : forward());
+  expect(await codeOf(call.send(escrow))).toBe("TRANSACTION_DISPLACED");
+  proxy.meddle = (_, forward) => forward();
+  expect((await call.send(escrow)).transaction).toBe(keccak256(broadcasts()[0]!));
   expect(await call.effects()).toBe(1);
 });
 

@@ -93,9 +93,8 @@ test("the contract and the shadow ledger answer the same random calls in the sam
       const [onChain, inShadow] = await Promise.all(
         backEnds.map(async ({ escrow }, index) => {
           const one = played[index]!;
-          const answer = await calls(one)
-            [move]()
-            .catch((error) => error.diagnostic ?? Promise.reject(error));
+          const call = calls(one)[move];
+          const answer = await call().catch((error) => error.diagnostic ?? Promise.reject(error));
           return comparable({ answer, job: await escrow.job(one.terms) }, escrow, one) as {
             answer: Partial<Sent> & { code?: string };
             job?: Job;

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { formatBlock, type Hex, numberToHex, type PublicRpcSchema, type RpcBlock } from "viem";
+import { formatBlock, type Hex, numberToHex, type PublicRpcSchema } from "viem";
 import { HostError } from "../../../sandbox/host-error.js";
 import { Refusal } from "../../verdict/diagnostic.js";
 import { allowedNetwork, LOCAL_CHAIN_ID, type Network } from "./networks.js";
@@ -84,7 +84,7 @@ async function readBlock(rpc: Rpc, which: bigint | "latest" | "pending"): Promis
   const found = await rpc("eth_getBlockByNumber", [typeof which === "bigint" ? numberToHex(which) : which, false]);
   // Behind a load balancer, one node may lack a block that another has just announced.
   if (!found) throw unreachable(`it does not have block ${which}`);
-  const { number, hash, timestamp, baseFeePerGas } = formatBlock(found as RpcBlock);
+  const { number, hash, timestamp, baseFeePerGas } = formatBlock(found);
   return { number: number ?? 0n, hash: hash ?? "0x", time: Number(timestamp), baseFee: baseFeePerGas ?? 0n };
 }
 

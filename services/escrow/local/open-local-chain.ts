@@ -43,7 +43,7 @@ export async function openLocalChain(
   try {
     // It mines only on demand, so a second confirmation might never come.
     const chain = await connectChain(node.request, { ...options, confirmations: 1 });
-    const request = chain.request as Rpc;
+    const request: Rpc = (method, params) => chain.request(method as never, params as never);
     const giveGas = async (account: string): Promise<void> => {
       await request("fixbond_giveGas", [parseAddress(account)]);
     };

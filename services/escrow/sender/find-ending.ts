@@ -24,7 +24,22 @@ export async function findEnding(
     const logs = receipt.logs.map(({ address, topics, data, logIndex }) => {
       return { address, topics, data, logIndex, transactionHash: hash };
     });
-    return { status: "done", transaction: hash, block: Number(block), created, logs };
+    return { status: "done", transaction: hash, block: Number(block), blockHash: receipt.blockHash, created, logs };
   }
   return used > entry.nonce ? { status: "displaced" } : "absent";
+}
+
+/**
+ * A finished entry as the chain has it now, for a call that is being repeated. A deep reorganisation may have undone
+ * it, or a node that was behind may have hidden its receipt, and then the repeat would be lost or be a second send.
+ */
+export async function reconsider(chain: Chain, from: Address, entry: OutboxEntry): Promise<OutboxEntry> {
+  const { ending } = entry;
+  if (!ending) return entry;
+  if (ending.status === "done" && ending.block <= (await chain.block("latest")).number) {
+    if ((await chain.block(BigInt(ending.block))).hash === ending.blockHash) return entry;
+  }
+  const found = await findEnding(chain, from, entry);
+  const proven = typeof found === "object" && (found.status !== "displaced" || ending.status !== "done");
+  return { ...entry, ending: proven ? found : null };
 }

@@ -15,6 +15,7 @@ export type MinedLog = Pick<RpcLog, "address" | "topics" | "data" | "transaction
 export interface Mined {
   readonly transaction: Hex;
   readonly block: number;
+  readonly blockHash: Hex;
   /** The contract that it deployed. */
   readonly created: Address | null;
   readonly logs: readonly MinedLog[];

@@ -6,8 +6,8 @@ import type { Chain } from "../chain/connect-chain.js";
 import { isUnreachable, RpcRefusal } from "../chain/rpc.js";
 import { EscrowRefusal } from "../refusals.js";
 import { marketFees, raisedFees } from "./fees.js";
-import { findEnding } from "./find-ending.js";
-import type { Ending, Mined, Outbox, OutboxEntry } from "./outbox.js";
+import { findEnding, reconsider } from "./find-ending.js";
+import type { Ending, Mined, Outbox, OutboxEntries, OutboxEntry } from "./outbox.js";
 import { signAttempt } from "./sign-attempt.js";
 
 export interface Transaction {
@@ -50,8 +50,8 @@ export class Sender {
     const ending = await this.follow(await this.record(key, transaction));
     if (ending.status === "done") return ending;
     if (ending.status === "displaced") {
-      const message = "Another transaction from this wallet took the place of this one, which had no effect.";
-      throw new HostError("TRANSACTION_DISPLACED", message, "Try again, and use the wallet from one place only.");
+      const message = "The chain has no receipt for this transaction, and another from the same wallet has its nonce.";
+      throw new HostError("TRANSACTION_DISPLACED", message, "Repeat the call, and use the wallet from one place only.");
     }
     // A receipt does not say why. Usually another transaction got in first, and the call still fails for that reason.
     await this.estimate(transaction);
@@ -64,7 +64,7 @@ export class Sender {
 
   /** Whether a transaction under this key has taken effect, or still may. */
   async knows(key: string): Promise<boolean> {
-    return stands(await this.outbox.open(this.name, (entries) => entries.find(key)));
+    return (await this.outbox.open(this.name, (entries) => this.standing(entries, key))) !== undefined;
   }
 
   /** Sees every transaction that an earlier process left unfinished to its end. */
@@ -83,8 +83,8 @@ export class Sender {
 
   private record(key: string, transaction: Transaction): Promise<OutboxEntry> {
     return this.outbox.open(this.name, async (entries) => {
-      const earlier = await entries.find(key);
-      if (earlier && stands(earlier)) {
+      const earlier = await this.standing(entries, key);
+      if (earlier) {
         if (earlier.to !== transaction.to || earlier.data !== transaction.data) throw new EscrowRefusal("KEY_REUSED");
         return earlier;
       }
@@ -92,13 +92,23 @@ export class Sender {
       const gas = ((await this.estimate(transaction)) * 13n) / 10n + 50_000n;
       const fees = await marketFees(this.chain, this.options.feeCeiling);
       await this.requireGas(gas * fees.maxFee);
-      const counted = Number(await this.chain.request("eth_getTransactionCount", [this.address, "pending"]));
-      const nonce = Math.max(counted, ((await entries.unfinished()).at(-1)?.nonce ?? -1) + 1);
+      // The lowest free nonce, so that a gap left by a lost transaction is filled.
+      let nonce = Number(await this.chain.request("eth_getTransactionCount", [this.address, "pending"]));
+      for (const entry of await entries.unfinished()) if (entry.nonce === nonce) nonce++;
       const unsigned = { key, to: transaction.to, data: transaction.data, nonce, gas: `${gas}`, ending: null };
       const entry = { ...unsigned, attempts: [await signAttempt(this.chain, this.wallet, unsigned, fees)] };
       await entries.save(entry);
       return entry;
     });
+  }
+
+  /** A transaction that ended with no effect leaves its key free. */
+  private async standing(entries: OutboxEntries, key: string): Promise<OutboxEntry | undefined> {
+    const stored = await entries.find(key);
+    if (!stored) return undefined;
+    const entry = await reconsider(this.chain, this.address, stored);
+    if (entry !== stored) await entries.save(entry);
+    return !entry.ending || entry.ending.status === "done" ? entry : undefined;
   }
 
   private async requireGas(cost: bigint): Promise<void> {
@@ -120,8 +130,10 @@ export class Sender {
         if (!isUnreachable(error) && !(error instanceof RpcRefusal)) throw error;
         trouble = error.message;
       }
-      const { key } = entry;
+      const { key, data } = entry;
       entry = (await this.outbox.open(this.name, (entries) => entries.find(key))) ?? entry;
+      // It failed, and another call has taken the key since.
+      if (entry.data !== data) throw new EscrowRefusal("KEY_REUSED");
       if (!entry.ending && round > 0 && performance.now() >= end) throw stillPending(entry, trouble);
     }
     return entry.ending;
@@ -181,11 +193,6 @@ export class Sender {
       throw error;
     }
   }
-}
-
-/** A transaction that ended with no effect leaves its key free. */
-function stands(entry: OutboxEntry | undefined): boolean {
-  return entry !== undefined && (entry.ending === null || entry.ending.status === "done");
 }
 
 function stillPending({ attempts }: OutboxEntry, trouble: string): HostError {

@@ -15,7 +15,6 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     .createIndex("chain_outbox_unfinished")
     .on("chain_outbox")
     .columns(["wallet", "nonce"])
-    .unique()
     .where(sql.ref("finished"), "=", false)
     .execute();
 }
