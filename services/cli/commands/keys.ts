@@ -55,6 +55,14 @@ function registerHostCommands(keys: Command): void {
     .option("--root <key>", "the root public key, or a file that holds it; needed the first time")
     .option(...REPLACE)
     .action(async (list: string, options: KeyOptions) => (await actions()).install(list, options));
+  define(
+    keys,
+    "prove",
+    "print a receipt with the proof that it is older than its key's theft",
+    "receipt.json > proven.json",
+  )
+    .argument("<receipt>", "a receipt with terms, or - for standard input")
+    .action(async (receipt: string) => (await import("../keys/prove-receipt.js")).proveReceipt(receipt));
 }
 
 function registerRootCommands(keys: Command): void {
