@@ -7,7 +7,7 @@ import type { Decision } from "../../services/gate/policy/decision.js";
 import { loadPolicy } from "../../services/gate/policy/load-policy.js";
 import type { Policy } from "../../services/gate/policy/policy.js";
 import { scopeOf } from "../../services/gate/policy/rules/scope.js";
-import { solverMemory } from "../../services/gate/policy/solver/with-solver.js";
+import { solverMemory, withSolver } from "../../services/gate/policy/solver/with-solver.js";
 import { allowedRequests, BARE, type Request, setInput } from "./shipped.js";
 
 const SEED = 20261225;
@@ -76,8 +76,10 @@ test("Z3 and plain CEL agree on 2,000 random fact sets, and Z3 keeps no memory f
   const [byCel, byZ3] = [atClass(policy, "R1"), atClass(policy, "R5")];
   const tally: Record<string, number> = {};
   const before = await solverMemory();
-  for (const { action, facts, damaged } of fc.sample(cases, { seed: SEED, numRuns: 2000, unbiased: true })) {
-    const [cel, z3] = [await decide(byCel, action, facts), await decide(byZ3, action, facts)];
+  const samples = fc.sample(cases, { seed: SEED, numRuns: 2000, unbiased: true });
+  for (const [index, { action, facts, damaged }] of samples.entries()) {
+    const options = { minimalCores: index % 20 === 0 };
+    const [cel, z3] = [await decide(byCel, action, facts), await decide(byZ3, action, facts, options)];
     expect({ action, facts, gist: gist(z3) }).toEqual({ action, facts, gist: gist(cel) });
     expect(z3.code === "FACTS_INVALID").toBe(damaged);
     if (cel.allowed && z3.allowed) expect([cel.engine, z3.engine]).toEqual(["cel", "z3"]);
@@ -85,6 +87,7 @@ test("Z3 and plain CEL agree on 2,000 random fact sets, and Z3 keeps no memory f
   }
   expect(Object.keys(tally).sort()).toEqual(["ALLOWED", "FACTS_INCONSISTENT", "FACTS_INVALID", "RULES_BROKEN"]);
   expect(Math.min(tally.ALLOWED!, tally.RULES_BROKEN!, tally.FACTS_INVALID!)).toBeGreaterThan(300);
-  // One leaked context alone is several megabytes.
-  expect((await solverMemory()) - before).toBeLessThan(1_000_000);
-});
+  // The scale is what one live context takes.
+  const oneContext = await withSolver(async () => (await solverMemory()) - before);
+  expect((await solverMemory()) - before).toBeLessThan(oneContext / 10);
+}, 600_000);

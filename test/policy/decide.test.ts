@@ -93,7 +93,9 @@ test("the longest roster is searched to its end", async () => {
 });
 
 test("an unfinished check or an exception denies, and the next decision is sound", async () => {
-  expect(await decide(policy, action, facts, { steps: 1, milliseconds: 60_000 })).toMatchObject({ code: "UNDECIDED" });
+  expect(await decide(policy, action, facts, { limits: { steps: 1, milliseconds: 60_000 } })).toMatchObject({
+    code: "UNDECIDED",
+  });
   const failing = Object.defineProperty({ ...facts }, "now", { enumerable: true, get: () => JSON.parse("") });
   expect(await decide(policy, action, failing)).toMatchObject({ allowed: false, code: "UNDECIDED" });
   expect((await decide(policy, action, facts)).allowed).toBe(true);

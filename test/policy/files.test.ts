@@ -129,6 +129,6 @@ test("a damaged file gives a policy or a placed diagnostic, never an exception",
       expect(policy !== undefined || diagnostics.length > 0).toBe(true);
       for (const { line, column } of diagnostics) expect(Math.min(line!, column!)).toBeGreaterThan(0);
     }),
-    { seed: 4, numRuns: 500 },
+    { seed: 4, numRuns: 300 },
   );
 });

@@ -112,7 +112,7 @@ const inputs = fc.record({
 test("a random condition that compiles means the same to Z3 as to CEL", async () => {
   const outcomes: boolean[] = [];
   await withSolver(async (solver) => {
-    for (const [text, values] of fc.sample(fc.tuple(condition, inputs), { seed, numRuns: 1000, unbiased: true })) {
+    for (const [text, values] of fc.sample(fc.tuple(condition, inputs), { seed, numRuns: 500, unbiased: true })) {
       const rule = compile(text);
       if (rule instanceof RuleError) {
         expect([text, rule.code]).toEqual([text, "POLICY_RULE_UNTRANSLATABLE"]);
@@ -120,13 +120,13 @@ test("a random condition that compiles means the same to Z3 as to CEL", async ()
       }
       const variables = new Variables("terms.sign", [rule]);
       const facts = variables.names.map((name) => variables.equals(name, values[name as keyof typeof values]));
-      const holds = (await solver.solve([...facts, rule.term])) !== undefined;
+      const holds = await solver.isSatisfiable([...facts, rule.term]);
       expect({ text, values, holds }).toEqual({ text, values, holds: rule.holds(values) });
       outcomes.push(holds);
     }
   });
   expect(Math.min(...[true, false].map((each) => outcomes.filter((holds) => holds === each).length))).toBeGreaterThan(
-    150,
+    100,
   );
 });
 

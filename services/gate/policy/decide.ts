@@ -3,21 +3,30 @@ import { sha256Hex } from "../../../verifier-js/crypto/sha256-hex.js";
 import { parseAction, parseFacts } from "../actions/parse-action.js";
 import type { Problem } from "../actions/problem.js";
 import type { Decision, Denied } from "./decision.js";
-import { evaluateWithCel, proveWithZ3 } from "./engines.js";
+import { evaluateWithCel, type ProofOptions, proveWithZ3 } from "./engines.js";
 import type { Policy } from "./policy.js";
 import { inputsOf } from "./rules/scope.js";
-import type { Limits } from "./solver/solver.js";
 
 /** Decides one action. Both inputs are checked here, and it never throws: whatever goes wrong is a denial. */
-export async function decide(policy: Policy, action: unknown, facts: unknown, limits?: Limits): Promise<Decision> {
+export async function decide(
+  policy: Policy,
+  action: unknown,
+  facts: unknown,
+  options?: ProofOptions,
+): Promise<Decision> {
   try {
-    return await decideOrThrow(policy, action, facts, limits);
+    return await decideOrThrow(policy, action, facts, options);
   } catch (error) {
     return deny(policy, "UNDECIDED", `No decision was reached: ${error instanceof Error ? error.message : "an error"}`);
   }
 }
 
-async function decideOrThrow(policy: Policy, asked: unknown, observed: unknown, limits?: Limits): Promise<Decision> {
+async function decideOrThrow(
+  policy: Policy,
+  asked: unknown,
+  observed: unknown,
+  options?: ProofOptions,
+): Promise<Decision> {
   const parsed = parseAction(asked);
   if (!parsed.ok) return refuse(policy, actionCode(parsed.problems), parsed.problems);
   const action = parsed.value;
@@ -28,7 +37,7 @@ async function decideOrThrow(policy: Policy, asked: unknown, observed: unknown, 
 
   const inputs = inputsOf(action, facts.value);
   const engine = rules.class >= "R3" ? "z3" : "cel";
-  const finding = engine === "z3" ? await proveWithZ3(rules, inputs, limits) : evaluateWithCel(rules, inputs);
+  const finding = engine === "z3" ? await proveWithZ3(rules, inputs, options) : evaluateWithCel(rules, inputs);
   if (finding.kind !== "holds") {
     const { kind, broken } = finding;
     const [code, lead] =

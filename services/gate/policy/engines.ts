@@ -13,6 +13,12 @@ export interface BrokenRule {
   readonly core: Inputs;
 }
 
+export interface ProofOptions {
+  readonly limits?: Limits;
+  /** False saves most of a denial's work. Each core is then all that its rule reads. */
+  readonly minimalCores?: boolean;
+}
+
 export type Finding =
   { readonly kind: "holds" } | { readonly kind: "inconsistent" | "broken"; readonly broken: readonly BrokenRule[] };
 
@@ -23,7 +29,7 @@ export function evaluateWithCel({ consistency, rules }: ActionPolicy, inputs: In
     ["broken", rules],
   ] as const) {
     const broken = group.filter((rule) => !rule.holds(inputs));
-    if (broken.length > 0) return { kind, broken: broken.map((rule) => blame(rule, inputs, [...rule.reads.keys()])) };
+    if (broken.length > 0) return { kind, broken: broken.map((rule) => blame(rule, inputs)) };
   }
   return { kind: "holds" };
 }
@@ -32,15 +38,14 @@ export function evaluateWithCel({ consistency, rules }: ActionPolicy, inputs: In
 export function proveWithZ3(
   { type, consistency, rules }: ActionPolicy,
   inputs: Inputs,
-  limits?: Limits,
+  { limits, minimalCores = true }: ProofOptions = {},
 ): Promise<Finding> {
   const variables = new Variables(type, [...consistency, ...rules]);
   const equations = new Map(variables.names.map((name) => [name, variables.equals(name, inputs[name])]));
   const facts = [...equations.values()];
   return withSolver(async (solver) => {
-    solver.assume(variables.ranges());
     // From facts that contradict each other, anything could be proved.
-    if (!(await solver.solve(facts))) throw new Error("The inputs are outside their types.");
+    if (!(await solver.isSatisfiable(facts))) throw new Error("The inputs have no solution.");
     const policy = apply("and", ...[...consistency, ...rules].map(({ term }) => term));
     const model = await solver.solve([...facts, apply("not", policy)]);
     if (!model) return { kind: "holds" };
@@ -48,8 +53,10 @@ export function proveWithZ3(
     const isBroken = ({ term }: Rule): boolean => model(term) !== true;
     const kind = consistency.some(isBroken) ? "inconsistent" : "broken";
     const broken: BrokenRule[] = [];
+    // An input that is left out of a core can take any value of its type.
+    if (minimalCores) solver.assume(variables.ranges());
     for (const rule of (kind === "broken" ? rules : consistency).filter(isBroken)) {
-      broken.push(blame(rule, inputs, await minimalCore(solver, rule, equations)));
+      broken.push(blame(rule, inputs, minimalCores ? await minimalCore(solver, rule, equations) : undefined));
     }
     return { kind, broken };
   }, limits);
@@ -60,11 +67,11 @@ async function minimalCore(solver: Solver, rule: Rule, equations: ReadonlyMap<st
   let core = [...equations].filter(([name]) => rule.reads.has(name));
   for (const candidate of core) {
     const rest = core.filter((entry) => entry !== candidate);
-    if (!(await solver.solve([rule.term, ...rest.map(([, equation]) => equation)]))) core = rest;
+    if (!(await solver.isSatisfiable([rule.term, ...rest.map(([, equation]) => equation)]))) core = rest;
   }
   return core.map(([name]) => name);
 }
 
-function blame({ name, condition }: Rule, inputs: Inputs, core: readonly string[]): BrokenRule {
+function blame({ name, condition, reads }: Rule, inputs: Inputs, core = [...reads.keys()]): BrokenRule {
   return { rule: name, condition, core: pick(inputs, core) };
 }

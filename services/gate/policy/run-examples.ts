@@ -22,7 +22,8 @@ export async function runExamples(rules: ActionPolicy, examples: readonly Exampl
   const results: ExampleResult[] = [];
   for (const [index, example] of examples.entries()) {
     const { action, facts } = requestOf(rules.type, examples[0] ?? example, example);
-    results.push({ name: example.name, problems: compare(example, await decide(policy, action, facts), index) });
+    const decision = await decide(policy, action, facts, { minimalCores: false });
+    results.push({ name: example.name, problems: compare(example, decision, index) });
   }
   return results;
 }

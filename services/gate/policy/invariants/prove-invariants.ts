@@ -19,10 +19,16 @@ export async function proveInvariants(policy: ActionPolicy, limits?: Limits): Pr
   try {
     return await withSolver(async (solver) => {
       solver.assume([...variables.ranges(), ...consistency.map(({ term }) => term)]);
-      const problems: ProofProblem[] = (await solver.solve([allows])) ? [] : [neverAllows(policy)];
-      for (const invariant of invariants) {
-        const model = await solver.solve([allows, apply("not", invariant.term)]);
-        if (model) problems.push(allowsTooMuch(policy, invariant, variables.read(model)));
+      const problems: ProofProblem[] = (await solver.isSatisfiable([allows])) ? [] : [neverAllows(policy)];
+      // One check proves them all. Each counterexample takes one out of the next check.
+      let unproved = invariants;
+      while (unproved.length > 0) {
+        const model = await solver.solve([allows, apply("not", apply("and", ...unproved.map(({ term }) => term)))]);
+        if (!model) break;
+        const broken = unproved.find(({ term }) => model(term) !== true);
+        if (!broken) throw new Error("Z3 gave a counterexample that breaks nothing");
+        problems.push(allowsTooMuch(policy, broken, variables.read(model)));
+        unproved = unproved.filter((invariant) => invariant !== broken);
       }
       for (const guarantee of guarantees) {
         const model = await solver.solve([guarantee.term, apply("not", allows)]);

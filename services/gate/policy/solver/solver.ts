@@ -54,7 +54,16 @@ export class Solver {
   }
 
   /** A solution, or undefined if Z3 proves that there is none. Throws on any other ending. */
-  async solve(terms: readonly Term[]): Promise<Model | undefined> {
+  solve(terms: readonly Term[]): Promise<Model | undefined> {
+    return this.ask(terms, () => this.model());
+  }
+
+  /** Like `solve`, without the cost of building the solution. */
+  async isSatisfiable(terms: readonly Term[]): Promise<boolean> {
+    return (await this.ask(terms, () => true)) ?? false;
+  }
+
+  private async ask<Result>(terms: readonly Term[], ifSatisfiable: () => Result): Promise<Result | undefined> {
     const [z3, context, solver] = [this.#z3, this.#context, this.#solver];
     this.#terms.checked(z3.solver_push(context, solver));
     this.assume(terms);
@@ -62,9 +71,9 @@ export class Solver {
     if (answer !== SATISFIABLE && answer !== UNSATISFIABLE) {
       throw new SolverError(`Z3 gave no answer (${z3.solver_get_reason_unknown(context, solver)})`, true);
     }
-    const model = answer === SATISFIABLE ? this.model() : undefined;
+    const result = answer === SATISFIABLE ? ifSatisfiable() : undefined;
     this.#terms.checked(z3.solver_pop(context, solver, 1));
-    return model;
+    return result;
   }
 
   close(): void {

@@ -40,8 +40,7 @@ async function discard(): Promise<void> {
   if (module) void (await import("z3-solver")).killThreads(module.em).catch(() => undefined);
 }
 
-/** The bytes that Z3 holds once the queue is empty. */
+/** The bytes that Z3 holds now. */
 export async function solverMemory(): Promise<number> {
-  await queue;
   return Number((await load()).Z3.get_estimated_alloc_size());
 }
