@@ -5,7 +5,11 @@ import { Refusal } from "../../verdict/diagnostic.js";
 import { readFileStart } from "../verify/read-file-start.js";
 
 /** From a file's first line or from the terminal. Never from an argument, which other users could see. */
-export async function readPassphrase(file: string | undefined, use: "new" | "existing"): Promise<string> {
+export async function readPassphrase(
+  file: string | undefined,
+  use: "new" | "existing",
+  of = "the root key",
+): Promise<string> {
   if (file !== undefined) {
     const text = decodeText(await readFileStart(file, "the passphrase file"));
     if (text === undefined) throw missing(`The passphrase file ${file} is not text.`);
@@ -13,7 +17,7 @@ export async function readPassphrase(file: string | undefined, use: "new" | "exi
   }
   if (!process.stdin.isTTY) throw missing("There is no terminal on which to ask for the passphrase.");
   const [passphrase = "", again = passphrase] = await askUnseen(
-    use === "new" ? ["New passphrase for the root key: ", "Again: "] : ["Passphrase of the root key: "],
+    use === "new" ? [`New passphrase for ${of}: `, "Again: "] : [`Passphrase of ${of}: `],
   );
   if (again !== passphrase) throw missing("The two passphrases differ.");
   return passphrase;
