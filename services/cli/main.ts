@@ -12,6 +12,7 @@ import { registerScreen } from "./commands/screen.js";
 import { registerTask } from "./commands/task.js";
 import { registerTaskExport } from "./commands/task-export.js";
 import { registerVerify } from "./commands/verify.js";
+import { registerWitness } from "./commands/witness.js";
 import { reportFailure } from "./failure.js";
 
 const program = new Command("fixbond").version(packageVersion).exitOverride();
@@ -24,6 +25,7 @@ registerReplay(program);
 registerKeys(program);
 registerPolicy(program);
 registerJournal(program);
+registerWitness(program);
 registerEscrow(program);
 registerDoctor(program);
 

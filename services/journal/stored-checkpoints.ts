@@ -16,6 +16,17 @@ export async function latestCheckpoint(db: Database): Promise<SignedCheckpoint |
   return row && checkpointAt(db, Number(row.size));
 }
 
+/** The largest checkpoint that a witness has cosigned. */
+export async function latestCosigned(db: Database): Promise<SignedCheckpoint | undefined> {
+  const row = await db
+    .selectFrom("journal_cosignatures")
+    .select("size")
+    .orderBy("size", "desc")
+    .limit(1)
+    .executeTakeFirst();
+  return row && checkpointAt(db, Number(row.size));
+}
+
 export async function checkpointAt(db: Database, size: number): Promise<SignedCheckpoint | undefined> {
   const ofSize = sql<boolean>`size = ${size}`;
   const signed = await db
