@@ -15,8 +15,9 @@ const LAYERS = [
 
 const importsPointDown = LAYERS.flatMap((folders, row) => {
   const above = LAYERS.slice(0, row).flat();
+  // Only from inside services/ can a path leave that part out.
   const patterns = above.map((folder) => ({
-    regex: `^(\\.\\./)+(services/)?${folder.split("/").at(-1)}/`,
+    regex: `^(\\.\\./)+${folders[0].startsWith("services/") ? folder.replace("services/", "(services/)?") : folder}/`,
     message: `${folder} is a higher layer: imports point down.`,
   }));
   if (folders.includes("verifier-js")) {

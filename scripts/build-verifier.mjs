@@ -6,12 +6,7 @@ import { build } from "esbuild";
 export async function buildVerifier() {
   const shared = { entryPoints: ["verifier-js/index.ts"], bundle: true, format: "esm", target: "es2023" };
   await build({ ...shared, outfile: "dist/verifier/index.js", platform: "neutral", packages: "external" });
-  // One notice in place of one for each file, as the bundle is close to its limit of 30 kB gzipped.
-  const notice = {
-    legalComments: "none",
-    banner: { js: "/*! noble: MIT License (c) 2019, 2022 Paul Miller (paulmillr.com) */" },
-  };
-  await build({ ...shared, ...notice, outfile: "dist/verifier/browser.js", platform: "browser", minify: true });
+  await build({ ...shared, outfile: "dist/verifier/browser.js", platform: "browser", minify: true });
   // The verifier's own tsconfig has no Node types, so this also fails on any use of Node.
   const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
   const emit = ["--noEmit", "false", "--declaration", "--emitDeclarationOnly", "--outDir", "dist/verifier/types"];
