@@ -51,11 +51,15 @@ contract Handler is Fixture {
         State state = _job().state;
         bool onward = (r >> 8) % 3 != 0 && state != State.Settled;
         Call call = Call(onward ? uint256(state) : (r >> 16) % 9);
-        // Stand just before the deadline or on it, as often as anywhere else.
-        if ((r >> 24) % 6 == 0 && book.end > _now()) VM.warp(book.end - ((r >> 32) % 2));
-        if (book.end != 0 && _now() >= book.end && (r >> 40) % 2 == 0) call = Call.Settle;
+        // Often stand just before the deadline or on it, and more often once there is a verdict.
+        if ((r >> 24) % (state >= State.Judged ? 3 : 12) == 0 && book.end > _now()) VM.warp(book.end - ((r >> 32) % 2));
+        if (book.end != 0 && _now() >= book.end && (r >> 40) % 4 != 0) call = Call.Settle;
 
-        uint256 key = (r >> 48) % 3 == 0 ? _key : book.key;
+        // Change keys at the moments when that matters most.
+        if (state == State.Submitted && (r >> 128) % 4 == 0) _rotate(++_key);
+        if ((r >> 136) % (state == State.Held ? 6 : 60) == 0) _revokeAndReplace(book.key);
+
+        uint256 key = (r >> 48) % 2 == 0 ? _key : book.key;
         uint256 before = token.balanceOf(address(escrow));
         VM.recordLogs();
         try this.make(call, key, r >> 56) {
@@ -64,7 +68,6 @@ contract Handler is Fixture {
             if (call == Call.Fund) book.key = _key;
             if (call == Call.Post) book.passed = _verdict(r >> 56) == Verdict.Pass && key == book.key;
         } catch {}
-        if ((r >> 128) % 40 == 0) _changeKey((r >> 136) % 2 == 0);
         if ((r >> 144) % 10 == 0) _withdraw(_accounts()[(r >> 152) % 3]);
     }
 
@@ -149,8 +152,8 @@ contract Handler is Fixture {
         (book.terms, book.key) = (terms, _key);
     }
 
-    function _changeKey(bool revoke) private {
-        if (revoke) _revoke(_key);
+    function _revokeAndReplace(uint256 key) private {
+        if (!escrow.isRevoked(VM.addr(key))) _revoke(key);
         _rotate(++_key);
     }
 
