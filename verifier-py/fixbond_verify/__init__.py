@@ -3,15 +3,19 @@
 from .errors import ErrorCode, UnreadableError
 from .exported_task import ExportedTask, read_task
 from .result import Invalid, Result, Valid
+from .service.check_terms import Service
+from .service.decision import Decision
 from .statement import Verdict
 from .verifier import Verifier, verify_receipt
 
 __version__ = "0.1.0"
 __all__ = [
+    "Decision",
     "ErrorCode",
     "ExportedTask",
     "Invalid",
     "Result",
+    "Service",
     "UnreadableError",
     "Valid",
     "Verdict",

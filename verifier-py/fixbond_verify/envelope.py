@@ -1,11 +1,11 @@
 """DSSE envelopes with one signature."""
 
-import base64
 from dataclasses import dataclass
 
 from .errors import RefusalError
 from .field import Field
 from .json_text import quote
+from .strict_base64 import decode_base64
 
 
 @dataclass(frozen=True)
@@ -48,10 +48,7 @@ def open_envelope(envelope: Envelope, payload_type: str, what: str) -> Opened:
 
 
 def _decode_base64(text: str, what: str) -> bytes:
-    try:
-        data = base64.b64decode(text)
-    except ValueError:
-        data = None
-    if data is None or base64.b64encode(data).decode() != text:
+    data = decode_base64(text)
+    if data is None:
         raise RefusalError("BASE64_INVALID", f"{what} is not padded base64 in the standard alphabet.")
     return data

@@ -31,6 +31,14 @@ ErrorCode = Literal[
     "KEY_RETIRED",
     "KEY_EXPIRED",
     "TERMS_UNPROVEN",
+    "TERMS_MALFORMED",
+    "TERMS_CONTRADICT_TASK",
+    "JOURNAL_ENTRY_WRONG",
+    "CHECKPOINT_MALFORMED",
+    "CHECKPOINT_SIGNATURE_INVALID",
+    "INCLUSION_INVALID",
+    "SETTLEMENT_CONTRADICTS_RECEIPT",
+    "SETTLEMENT_SIGNATURE_INVALID",
     "ATTACHMENT_UNEXPECTED",
     "REASON_UNKNOWN",
     "VERDICT_CONTRADICTS_REASON",
@@ -38,6 +46,9 @@ ErrorCode = Literal[
     "PATCH_MISMATCH",
     "TASK_MISMATCH",
     "VERDICT_UNEXPECTED",
+    "DECISION_MALFORMED",
+    "DECISION_MISMATCH",
+    "DECISION_SIGNATURE_INVALID",
 ]
 
 _ADVICE: dict[str, tuple[ErrorCode, ...]] = {
@@ -52,18 +63,26 @@ _ADVICE: dict[str, tuple[ErrorCode, ...]] = {
         "BASE64_INVALID",
         "PAYLOAD_TYPE_WRONG",
         "ATTACHMENT_UNEXPECTED",
+        "TERMS_UNPROVEN",
+        "DECISION_MALFORMED",
     ),
     "Check that the root is this issuer's. A different data folder has a different root.": ("ROOT_MISMATCH",),
     "Ask the issuer for the latest list from `fixbond keys export`.": ("KEY_LIST_MALFORMED", "KEY_LIST_OLDER"),
     "A later version of this verifier may be able to check it.": (
         "ALGORITHM_UNSUPPORTED",
         "STATEMENT_UNSUPPORTED",
-        "TERMS_UNPROVEN",
         "REASON_UNKNOWN",
     ),
     "Use the very file that was submitted: even its line endings count.": ("PATCH_MISMATCH",),
     "Export the task from the data folder that issued the receipt, and change nothing in it.": ("TASK_MISMATCH",),
     "The receipt is authentic. Leave out the expected verdict to read it.": ("VERDICT_UNEXPECTED",),
+    "The receipt is authentic. Use the decision that was made about this one.": ("DECISION_MISMATCH",),
+    "Do not rely on this decision. If the reviewer is a contract wallet, only the chain can check it.": (
+        "DECISION_SIGNATURE_INVALID",
+    ),
+    "Do not rely on this receipt, unless the issuer can prove it in the key's last good checkpoint.": (
+        "KEY_COMPROMISED",
+    ),
 }
 _HINTS = {code: hint for hint, codes in _ADVICE.items() for code in codes}
 

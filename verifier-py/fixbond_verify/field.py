@@ -43,9 +43,11 @@ class Field:
             if name not in names:
                 self.refuse(f"has the unexpected member {quote(name)}")
 
-    def elements(self, most: int) -> list[Field]:
-        if not isinstance(self.value, list) or len(self.value) > most:
-            self.refuse(f"is not an array of at most {most}")
+    def elements(self, most: int | None = None) -> list[Field]:
+        if not isinstance(self.value, list):
+            self.refuse("is not an array")
+        if most is not None and len(self.value) > most:
+            self.refuse(f"has more than {most} elements")
         return [Field(item, self.code, self.document, f"{self.path}[{at}]") for at, item in enumerate(self.value)]
 
     def sole_element(self) -> Field:
@@ -55,6 +57,9 @@ class Field:
 
     def or_null(self, read: Callable[[Field], T]) -> T | None:
         return None if self.value is None else read(self)
+
+    def optional(self, name: str, read: Callable[[Field], T]) -> T | None:
+        return read(self[name]) if name in self.members() else None
 
     def boolean(self) -> bool:
         if not isinstance(self.value, bool):
@@ -88,6 +93,27 @@ class Field:
 
     def digest(self) -> str:
         return self.matching(r"[0-9a-f]{64}", "64 lower-case hex digits")
+
+    def digests(self) -> tuple[bytes, ...]:
+        """What the specification calls a path."""
+        return tuple(bytes.fromhex(element.digest()) for element in self.elements(64))
+
+    def text(self, most: int) -> str:
+        return self.matching(rf"[^\ud800-\udfff]{{0,{most}}}", f"well-formed text of at most {most:,} characters")
+
+    def address(self) -> str:
+        return self.matching(r"0x[0-9a-f]{40}", "0x and 40 lower-case hex digits")
+
+    def amount(self) -> int:
+        amount = int(self.matching(r"0|[1-9][0-9]{0,77}", "an amount in decimal digits"))
+        if amount >= 2**256:
+            self.refuse("is not below 2^256")
+        return amount
+
+    def window(self) -> int:
+        if not 1 <= self.count() <= 7_776_000:
+            self.refuse("is not from 1 second to 90 days")
+        return self.count()
 
     def name(self) -> str:
         return self.matching(r"[a-z0-9-]{1,32}", "1 to 32 lower-case letters, digits and hyphens")

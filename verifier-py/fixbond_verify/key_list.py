@@ -6,6 +6,7 @@ from typing import Literal
 from .envelope import Envelope, open_envelope
 from .errors import RefusalError
 from .field import Field
+from .merkle import Tree
 from .payload import parse_payload
 from .public_key import PublicKey
 
@@ -21,6 +22,11 @@ class ListedKey:
     status: Status
     not_before: str
     not_after: str | None
+    name: str | None
+    last_good: Tree | None
+
+    def ended_before(self, time: str) -> bool:
+        return self.not_after is not None and self.not_after < time
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,9 @@ class KeyList:
     expires_at: str
     development: bool
     keys: dict[str, ListedKey]
+
+    def with_role(self, role: str) -> list[ListedKey]:
+        return [key for key in self.keys.values() if key.role == role]
 
 
 def check_key_list(envelope: Envelope, root: PublicKey, what: str) -> KeyList:
@@ -73,9 +82,19 @@ def _read_key(entry: Field) -> ListedKey:
         status=entry["status"].one_of(_STATUSES),
         not_before=entry["notBefore"].time(),
         not_after=entry["notAfter"].or_null(Field.time),
+        name=entry.optional("name", _read_note_name),
+        last_good=entry.optional("lastGood", _read_tree),
     )
     if entry["id"].digest() != key.public.id:
         entry["id"].refuse("is not the id of that key")
     if key.status == "retired" and key.not_after is None:
         entry["notAfter"].refuse("is null, though the key is retired")
     return key
+
+
+def _read_note_name(name: Field) -> str:
+    return name.matching(r"[!-*,-~]{1,200}", "1 to 200 printable ASCII characters without a space or a plus")
+
+
+def _read_tree(tree: Field) -> Tree:
+    return Tree(tree["size"].count(), bytes.fromhex(tree["root"].digest()))

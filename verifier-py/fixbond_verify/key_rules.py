@@ -17,7 +17,7 @@ def find_signer(key_id: str, opened: Opened, prevailing: KeyList) -> ListedKey:
         raise RefusalError("KEY_INVALID", f"{name} is not a point of prime order on the curve.")
     if not key.public.signed(opened.message, opened.signature):
         raise RefusalError("SIGNATURE_INVALID", f"{name} did not sign this statement: it was altered or forged.")
-    if key.status == "compromised":
+    if key.status == "compromised" and (key.role != "service" or key.last_good is None):
         raise RefusalError("KEY_COMPROMISED", f"{name} was revoked as compromised.")
     return key
 
@@ -32,7 +32,13 @@ def check_authority(statement: Statement, key: ListedKey, embedded: KeyList) -> 
         raise RefusalError("KEY_LIST_EXPIRED", f"{issued}, but its key list expired at {embedded.expires_at}.")
     if statement.issued_at < key.not_before:
         raise RefusalError("KEY_NOT_YET_VALID", f"{issued}, but its key became valid at {key.not_before}.")
-    if key.not_after is not None and statement.issued_at > key.not_after:
-        if key.status == "retired":
-            raise RefusalError("KEY_RETIRED", f"{issued}, but its key was retired at {key.not_after}.")
-        raise RefusalError("KEY_EXPIRED", f"{issued}, but its key expired at {key.not_after}.")
+    check_not_ended(key, statement.issued_at)
+
+
+def check_not_ended(key: ListedKey, issued_at: str) -> None:
+    if not key.ended_before(issued_at):
+        return
+    issued = f"The receipt was issued at {issued_at}, but its {key.role} key"
+    if key.status == "retired":
+        raise RefusalError("KEY_RETIRED", f"{issued} was retired at {key.not_after}.")
+    raise RefusalError("KEY_EXPIRED", f"{issued} expired at {key.not_after}.")

@@ -5,6 +5,8 @@ from typing import Literal
 
 from .errors import ErrorCode
 from .json_text import Json
+from .service.check_terms import Service
+from .service.decision import Decision
 from .statement import Verdict
 
 
@@ -25,9 +27,11 @@ class Valid:
     patch_checked: bool
     task_checked: bool
     statement: dict[str, Json]
+    service: Service | None
+    decision: Decision | None
 
     def to_json(self) -> dict[str, Json]:
-        return {
+        result: dict[str, Json] = {
             "valid": True,
             "development": self.development,
             "id": self.id,
@@ -39,6 +43,11 @@ class Valid:
             "checked": {"patch": self.patch_checked, "task": self.task_checked},
             "statement": self.statement,
         }
+        if self.service is not None:
+            result["service"] = self.service.to_json()
+        if self.decision is not None:
+            result["decision"] = self.decision.to_json()
+        return result
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from .payload import parse_payload
 
 Verdict = Literal["PASS", "FAIL", "INCONCLUSIVE"]
 VERDICTS: tuple[Verdict, ...] = ("PASS", "FAIL", "INCONCLUSIVE")
+STATEMENT_TYPE = "application/vnd.in-toto+json"
 _KIND = {"_type": "https://in-toto.io/Statement/v1", "predicateType": "urn:fixbond:receipt:v1"}
 
 
@@ -44,6 +45,7 @@ class Statement:
     verdict: Verdict
     reason: str
     task: Task
+    tree: str
     environment: str | None
     runs: int
     hidden: Group
@@ -77,6 +79,7 @@ def read_statement(payload: bytes) -> Statement:
         verdict=predicate["verdict"].one_of(VERDICTS),
         reason=predicate["reason"].matching(r"[A-Z0-9_]{1,64}", "a reason code"),
         task=_read_task(predicate["task"]),
+        tree=predicate["candidate"]["tree"].digest(),
         environment=predicate["environment"].or_null(Field.digest),
         runs=counts["runs"].count(),
         hidden=_read_group(counts["hidden"]),
@@ -90,7 +93,6 @@ def read_statement(payload: bytes) -> Statement:
 
 def _check_descriptive_members(predicate: Field) -> None:
     """No rule depends on these, but a caller who reads the statement may rely on their types."""
-    predicate["candidate"]["tree"].digest()
     _read_labels(predicate["candidate"]["repairs"])
     predicate["evidence"].digest()
     predicate["counts"]["delegatedComparisons"].count()

@@ -1,13 +1,13 @@
 """Step 27: the receipt names the seal, and the seal names every file of the task."""
 
 import hashlib
-import hmac
 
 from .canonical import canonicalize
 from .errors import RefusalError
 from .exported_task import ExportedTask
 from .field import Field
 from .json_text import parse_unlimited
+from .salted_digest import salted_digest
 from .statement import Statement
 
 
@@ -18,7 +18,7 @@ def check_task(statement: Statement, task: ExportedTask) -> None:
     files, salt = seal["files"], bytes.fromhex(seal["salt"].digest())
 
     def salted(label: str, digest: str | None) -> str | None:
-        return None if digest is None else hmac.new(salt, f"{label}\0{digest}".encode(), "sha256").hexdigest()
+        return None if digest is None else salted_digest(salt, label, digest)
 
     for member, name, found in (
         ("settings", "task.yaml", salted("settings", task.settings)),

@@ -11,6 +11,7 @@ _REASONS: dict[str, tuple[Verdict, tuple[str, ...]]] = {
     "CRASHED": ("FAIL", ("decisive runs", "a failed test")),
     "TIME_LIMIT": ("FAIL", ("decisive runs", "a failed test")),
     "MEMORY_LIMIT": ("FAIL", ("decisive runs", "a failed test")),
+    "NO_ACCEPTABLE_PATCH": ("FAIL", ("terms", "a task that can be judged", "no run and no tree")),
     "TASK_NOT_ADMITTED": ("INCONCLUSIVE", ("a task that cannot be judged",)),
     "BASE_UNSTABLE": ("INCONCLUSIVE", ("a task that was not admitted",)),
     "SANDBOX_FAULT": ("INCONCLUSIVE", ("a task that can be judged",)),
@@ -18,7 +19,13 @@ _REASONS: dict[str, tuple[Verdict, tuple[str, ...]]] = {
     "CANDIDATE_UNSTABLE": ("INCONCLUSIVE", ("runs of a task that can be judged",)),
     "COMPARISON_UNTRUSTED": ("INCONCLUSIVE", ("runs of a task that can be judged",)),
     "TASK_UNPROVEN": ("INCONCLUSIVE", ("runs of a task that can be judged", "every test passed", "an unproven task")),
+    "SECOND_CHECK_DISAGREED": ("INCONCLUSIVE", ("terms",)),
+    "SECOND_CHECK_UNSURE": ("INCONCLUSIVE", ("terms",)),
 }
+
+
+def verdict_of(reason: str) -> Verdict:
+    return _REASONS[reason][0]
 
 
 def check_verdict(statement: Statement) -> None:
@@ -53,6 +60,8 @@ def _facts(statement: Statement) -> dict[str, bool]:
     ran = judgeable and statement.runs > 0
     some_short = any(group.short for group in statement.groups)
     return {
+        "terms": statement.has_terms,
+        "no run and no tree": statement.runs == 0 and statement.tree == "0" * 64,
         "a task that can be judged": judgeable,
         "a task that cannot be judged": not judgeable,
         "a task that was not admitted": not statement.task.admitted,

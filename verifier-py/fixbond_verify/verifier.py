@@ -13,7 +13,9 @@ from .key_rules import check_authority, find_signer
 from .public_key import PublicKey, parse_root
 from .receipt_file import ReceiptFile, read_receipt_file
 from .result import Invalid, Result, Valid
-from .statement import Statement, Verdict, read_statement
+from .service.check_terms import check_terms
+from .service.decision import check_decision
+from .statement import STATEMENT_TYPE, Statement, Verdict, read_statement
 from .task_match import check_task
 from .verdict_rules import check_verdict
 
@@ -36,6 +38,7 @@ class Verifier:
         patch: bytes | None = None,
         task: ExportedTask | None = None,
         expect: Verdict | None = None,
+        decision: bytes | str | None = None,
     ) -> Result:
         """Gives a result for any receipt, instead of raising."""
         development = None
@@ -47,13 +50,15 @@ class Verifier:
             prevailing = self._given_list or embedded
             check_succession(embedded, prevailing)
             development = embedded.development or prevailing.development
-            opened = open_envelope(file.envelope, "application/vnd.in-toto+json", "The receipt")
+            opened = open_envelope(file.envelope, STATEMENT_TYPE, "The receipt")
             key = find_signer(file.envelope.key_id, opened, prevailing)
             statement = read_statement(opened.payload)
             check_authority(statement, key, embedded)
+            service = check_terms(statement, file, key, prevailing) if statement.has_terms else None
             _check_attachments(statement, file)
             check_verdict(statement)
             _check_options(statement, patch, task, expect)
+            decided = None if decision is None else check_decision(decision, statement.id, service)
         except RefusalError as refusal:
             return Invalid(development, refusal.code, str(refusal), refusal.hint)
         return Valid(
@@ -69,6 +74,8 @@ class Verifier:
             patch_checked=patch is not None,
             task_checked=task is not None,
             statement=statement.value,
+            service=service,
+            decision=decided,
         )
 
     @cached_property
@@ -96,17 +103,15 @@ def verify_receipt(
     patch: bytes | None = None,
     task: ExportedTask | None = None,
     expect: Verdict | None = None,
+    decision: bytes | str | None = None,
 ) -> Result:
     """Verifies one receipt, given as its file's content. For many, a Verifier is faster."""
-    return Verifier(root, keys=keys).verify(receipt, patch=patch, task=task, expect=expect)
+    return Verifier(root, keys=keys).verify(receipt, patch=patch, task=task, expect=expect, decision=decision)
 
 
 def _check_attachments(statement: Statement, file: ReceiptFile) -> None:
-    if statement.has_terms:
-        message = "The receipt has terms, and this version cannot check a journal proof or a settlement."
-        raise RefusalError("TERMS_UNPROVEN", message)
-    if file.attachments:
-        raise RefusalError("ATTACHMENT_UNEXPECTED", f"The receipt has no terms, but has a {file.attachments[0]}.")
+    if file.attachments and not statement.has_terms:
+        raise RefusalError("ATTACHMENT_UNEXPECTED", f"The receipt has no terms, but has a {min(file.attachments)}.")
 
 
 def _check_options(

@@ -15,10 +15,17 @@ def receipt_of(case):
     return (VECTORS / case["receipt"]).read_bytes().ljust(case.get("padTo", 0))
 
 
+def part_like(found, expected):
+    """What a result has of the members that a case names, at any depth."""
+    if isinstance(found, dict) and isinstance(expected, dict):
+        return {name: part_like(found[name], value) for name, value in expected.items() if name in found}
+    return found
+
+
 def options_of(case):
     """The case's command line, without the receipt."""
     words = ["--root", case["root"]]
-    for option in ("keys", "patch", "task"):
+    for option in ("keys", "patch", "task", "decision"):
         if option in case:
             words += [f"--{option}", str(VECTORS / case[option])]
     return [*words, "--expect", case["expect"]] if "expect" in case else words

@@ -3,7 +3,7 @@ import re
 from typing import get_args
 
 import pytest
-from conformance_vectors import CASES, VECTORS, options_of, receipt_of
+from conformance_vectors import CASES, VECTORS, options_of, part_like, receipt_of
 from fixbond_verify import ErrorCode, Verifier, read_task
 from fixbond_verify.cli.main import main
 
@@ -14,6 +14,7 @@ def verify(verifier, case):
         patch=(VECTORS / case["patch"]).read_bytes() if "patch" in case else None,
         task=read_task(VECTORS / case["task"]) if "task" in case else None,
         expect=case.get("expect"),
+        decision=(VECTORS / case["decision"]).read_bytes() if "decision" in case else None,
     ).to_json()
 
 
@@ -25,7 +26,7 @@ def test_command_gives_the_vectors_result(case, tmp_path, capsys):
     if expected.get("code") == "ROOT_INVALID":
         assert (status, printed["diagnostics"][0]["code"]) == (3, "ROOT_INVALID")
     else:
-        assert {name: printed.get(name) for name in expected} == expected
+        assert part_like(printed, expected) == expected
         assert status == (0 if expected["valid"] else 1)
 
 
@@ -34,7 +35,7 @@ def test_what_a_verifier_remembers_changes_no_result():
     for case in [*CASES, *reversed(CASES)]:
         keys = (VECTORS / case["keys"]).read_bytes() if "keys" in case else None
         verifier = verifiers.setdefault((case["root"], keys), Verifier(case["root"], keys=keys))
-        assert case["result"].items() <= verify(verifier, case).items(), case["name"]
+        assert part_like(verify(verifier, case), case["result"]) == case["result"], case["name"]
 
 
 def test_error_codes_are_the_specifications_and_each_has_a_vector():

@@ -8,7 +8,9 @@ import pytest
 from fixbond_verify.canonical import canonicalize
 from fixbond_verify.envelope import Envelope, open_envelope
 from fixbond_verify.json_file import read_json_file
+from fixbond_verify.merkle import Tree
 from fixbond_verify.public_key import PublicKey
+from fixbond_verify.service.signed_note import parse_note
 
 PUBLIC = Path(__file__).parents[3] / "shared/vectors"
 pytestmark = pytest.mark.skipif(not PUBLIC.is_dir(), reason="the public vectors are not beside this checkout")
@@ -37,3 +39,31 @@ def test_dsse():
     opened = open_envelope(Envelope(kind, payload, "", signature), vector["payloadType"], "The vector")
     assert (opened.payload.decode(), opened.message.decode()) == (vector["body"], vector["pae"])
     assert opened.signature == base64.b64decode(signature)
+
+
+def test_rfc_6962_inclusion():
+    paths = sorted((PUBLIC / "rfc6962-merkle/inclusion").rglob("*.json"))
+    assert len(paths) == 98
+    for path in paths:
+        vector = json.loads(path.read_bytes())
+        root, leaf, *proof = map(base64.b64decode, [vector["root"], vector["leafHash"], *(vector["proof"] or [])])
+        assert Tree(vector["treeSize"], root).includes(vector["leafIdx"], leaf, proof) != vector["wantErr"], path
+
+
+def test_rfc_6962_consistency():
+    paths = sorted((PUBLIC / "rfc6962-merkle/consistency").rglob("*.json"))
+    assert len(paths) == 98
+    for path in paths:
+        vector = json.loads(path.read_bytes())
+        old, new, *proof = map(base64.b64decode, [vector["root1"], vector["root2"], *(vector["proof"] or [])])
+        # This one vector expects roots of 12 bytes to be accepted.
+        refused = vector["wantErr"] or path.stem == "sizes-are-equal-one-and-proof-is-empty"
+        assert Tree(vector["size2"], new).extends(Tree(vector["size1"], old), proof) != refused, path
+
+
+def test_signed_note():
+    name, _, encoded = (PUBLIC / "signed-note/example.vkey").read_text().strip().split("+", 2)
+    key, text = PublicKey("ed25519", base64.b64decode(encoded)[1:]), (PUBLIC / "signed-note/example.note").read_bytes()
+    assert parse_note(text.decode()).signed_by(name, key)
+    assert not parse_note(text.decode()).cosigned_by(name, key)
+    assert not parse_note("Not " + text.decode()).signed_by(name, key)

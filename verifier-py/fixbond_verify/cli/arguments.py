@@ -21,6 +21,7 @@ class Arguments:
     patch: str | None
     task: str | None
     expect: Verdict | None
+    decision: str | None
     json: bool
 
 
@@ -33,7 +34,7 @@ class _Parser(argparse.ArgumentParser):
 def parse_arguments(words: Sequence[str]) -> Arguments:
     parser = _Parser(
         prog="fixbond-verify",
-        description="Check a fixbond receipt offline. One of RECEIPT, --keys and --patch may be -, for standard input.",
+        description="Check a fixbond receipt offline. One of RECEIPT and the FILEs may be -, for standard input.",
         epilog="Exit status: 0 authentic, whatever its verdict; 1 not verified; 3 nothing checked; 4 internal fault.",
         allow_abbrev=False,
     )
@@ -43,9 +44,10 @@ def parse_arguments(words: Sequence[str]) -> Arguments:
     parser.add_argument("--patch", metavar="FILE", help="require that the receipt is about these exact bytes")
     parser.add_argument("--task", metavar="DIR", help="require that the receipt is about this exported task")
     parser.add_argument("--expect", choices=VERDICTS, help="require this verdict")
+    parser.add_argument("--decision", metavar="FILE", help="require that the job's reviewer signed this decision")
     parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
     parser.add_argument("--version", action="version", version=__version__)
     arguments = Arguments(**vars(parser.parse_args(words)))
-    if [arguments.receipt, arguments.keys, arguments.patch].count("-") > 1:
-        raise UsageError("only one of RECEIPT, --keys and --patch can be standard input")
+    if [arguments.receipt, arguments.keys, arguments.patch, arguments.decision].count("-") > 1:
+        raise UsageError("only one of RECEIPT, --keys, --patch and --decision can be standard input")
     return arguments

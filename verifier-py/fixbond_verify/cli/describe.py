@@ -1,7 +1,9 @@
 """A result in words."""
 
 from ..canonical import canonicalize
+from ..json_text import quote
 from ..result import Result, Valid
+from ..service.check_terms import Service
 from ..statement import read_statement
 
 _DEVELOPMENT = "DEVELOPMENT KEYS: this root is for trying fixbond out, and lies unprotected on the signing host."
@@ -22,7 +24,7 @@ def _details(result: Valid) -> dict[str, str]:
     standing = "proven" if task.proven else "unproven" if task.admitted else "not admitted"
     groups = zip(statement.groups, ("hidden", "regression", "in-process"), strict=True)
     passed = ", ".join(f"{group.passed} of {group.total} {name}" for group, name in groups)
-    return {
+    details = {
         "receipt": result.id,
         "patch": f"{statement.patch} ({'matches' if result.patch_checked else 'compare with'} --patch)",
         "task": f"{task.digest} ({'matches' if result.task_checked else 'compare with'} --task)",
@@ -31,3 +33,24 @@ def _details(result: Valid) -> dict[str, str]:
         "issued": f"{result.issued_at} by the {result.key_role} key {result.key_id[:16]}",
         "revocations": f"known up to {result.revocations_known_until}",
     }
+    if result.service is not None:
+        details |= _service_details(result.service)
+    if (decision := result.decision) is not None:
+        details["decision"] = f"{decision.outcome}, by the reviewer {decision.reviewer}: {quote(decision.reason_text)}"
+    return details
+
+
+def _service_details(service: Service) -> dict[str, str]:
+    job, journal = service.job, service.journal
+    place = f"at {job.domain.contract} on chain {job.domain.chain_id}" if job.domain.chain_id else "in shadow mode"
+    details = {
+        "job": f"{job.id} {place}",
+        "bounty": f"{job.terms['bounty']} units of {job.terms['token']}, claimed by {job.payee}",
+        "journal": f"entry {journal.index} in a checkpoint of {journal.size} from {journal.origin}",
+        "witnesses": ", ".join(journal.witnesses) or "none",
+        "settlement": f"signed by {service.settlement_address}",
+    }
+    if service.compromised_keys:
+        stolen = ", ".join(key[:16] for key in service.compromised_keys)
+        details["stolen keys"] = f"{stolen}; the receipt is proven older than the theft"
+    return details

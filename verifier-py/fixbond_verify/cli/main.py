@@ -47,6 +47,7 @@ def _verify(arguments: Arguments) -> Result:
         patch=None if arguments.patch is None else read_input(arguments.patch),
         task=None if arguments.task is None else read_task(arguments.task),
         expect=arguments.expect,
+        decision=None if arguments.decision is None else read_input(arguments.decision, ENOUGH),
     )
 
 

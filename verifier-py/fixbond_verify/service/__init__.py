@@ -1,0 +1,1 @@
+"""What only a receipt with terms has: a job, a journal proof, a settlement and perhaps a decision."""
