@@ -24,7 +24,7 @@ export function witnessAddresses({ keys }: KeyList, setting = ""): WitnessAddres
 
 function parsePair(pair: string, position: number): [string, string] {
   // A second address inside one pair means that something other than white space was put between two.
-  const [, name, address = ""] = /^(\S+?)=(https?:\/\/(?!.*:\/\/)[^?#@,]+)$/.exec(pair) ?? [];
+  const [, name, address = ""] = /^(?!.*:\/\/.*:\/\/)(\S+)=(https?:\/\/[^?#@,]+)$/.exec(pair) ?? [];
   if (name !== undefined && URL.canParse(address)) return [name, new URL(address).href.replace(/\/+$/, "")];
   // It is not shown, as it may hold a password.
   throw new Refusal("WITNESSES_INVALID", `Item ${position + 1} of FIXBOND_WITNESSES is not NAME=URL.`, {
