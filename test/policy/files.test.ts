@@ -36,6 +36,8 @@ async function mistakes(content: string | Uint8Array): Promise<string[]> {
 
 test.each([
   ["task.create", "task.make", "ACTION_UNKNOWN", "1:9"],
+  ["class: ", "class:\u00a0", "SYNTAX_INVALID", "2:7"],
+  ["[quota]\n", "[quota]\n```\n", "SYNTAX_INVALID", "20:1"],
   ["R1", "R0", "POLICY_CLASS_DEMOTED", "2:8"],
   ["R1", "r1", "FIELD_INVALID", "2:8"],
   ["class: R1\n", "", "FIELD_MISSING", "1:1"],

@@ -6,6 +6,12 @@ import { type Content, toText } from "./to-text.js";
 
 const QUOTE = 'Indent with spaces. Write a rule under ">-" if it starts with ! or a quote, or holds ": " or " #".';
 
+// Text copied from a web page or a chat, for which the parser's own message would mislead.
+const PASTED = [
+  [/^```/m, "This line is a Markdown fence"],
+  [/(?<=^|[ :-])[\u00a0\u202f]/m, "This is a no-break space, where YAML needs an ordinary one"],
+] as const;
+
 /** A YAML or JSON file that can say where each of its values stands. */
 export class Source {
   /** Undefined if there are `mistakes`. */
@@ -40,7 +46,11 @@ export class Source {
   }
 
   private syntaxMistakes(document: Document): PolicyDiagnostic[] {
-    const found: PolicyDiagnostic[] = [];
+    const found = PASTED.flatMap(([pattern, cause]) => {
+      const at = this.#text.search(pattern);
+      return at === -1 ? [] : [this.syntax(at, cause, "Retype it as plain text.")];
+    });
+    if (found.length > 0) return found;
     visit(document, {
       Node: (_, node) => {
         // YAML would read the rule `!a && b` as a tag, an anchor and the text `b`.
