@@ -12,6 +12,7 @@ import { registerScreen } from "./commands/screen.js";
 import { registerTask } from "./commands/task.js";
 import { registerTaskExport } from "./commands/task-export.js";
 import { registerVerify } from "./commands/verify.js";
+import { registerWallet } from "./commands/wallet.js";
 import { registerWitness } from "./commands/witness.js";
 import { reportFailure } from "./failure.js";
 
@@ -26,6 +27,7 @@ registerKeys(program);
 registerPolicy(program);
 registerJournal(program);
 registerWitness(program);
+registerWallet(program);
 registerEscrow(program);
 registerDoctor(program);
 

@@ -21,7 +21,7 @@ export async function chooseDeployment(
   { contract, fromBlock }: LedgerOptions,
   own?: Deployment,
 ): Promise<Deployment> {
-  const known = [...(own ? [own] : []), ...(await remembered(home, chain))];
+  const known = [...(own ? [own] : []), ...(await rememberedDeployments(home, chain))];
   const wanted = contract ? readAddress(contract, "--contract") : known.at(-1)?.contract;
   if (wanted === undefined) {
     throw new Refusal("CONTRACT_NEEDED", `No escrow has been deployed on ${chain.name} from this data folder.`, {
@@ -33,12 +33,12 @@ export async function chooseDeployment(
 }
 
 export async function rememberDeployment(home: string, chain: Chain, deployment: Deployment): Promise<void> {
-  const others = (await remembered(home, chain)).filter(({ contract }) => contract !== deployment.contract);
+  const others = (await rememberedDeployments(home, chain)).filter(({ contract }) => contract !== deployment.contract);
   await mkdir(join(home, "deployments"), { recursive: true, mode: 0o700 });
   await replacePrivateFile(pathOf(home, chain), { deployments: [...others, deployment] });
 }
 
-async function remembered(home: string, chain: Chain): Promise<Deployment[]> {
+export async function rememberedDeployments(home: string, chain: Chain): Promise<Deployment[]> {
   const path = pathOf(home, chain);
   try {
     return existsSync(path) ? recordSchema.parse(JSON.parse(await readFile(path, "utf8"))).deployments : [];

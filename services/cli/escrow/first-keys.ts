@@ -5,8 +5,7 @@ import type { LedgerKeys } from "../../escrow/escrow.js";
 import { serviceAddresses } from "../../signing/keys/service-addresses.js";
 import { createWallet, walletPath } from "../../signing/wallets/wallet-store.js";
 import { walletAddress } from "../wallet/open-wallet.js";
-
-export const ADMIN_WALLET = "admin";
+import { ADMIN_WALLET } from "../wallet/wallet-options.js";
 
 /** The keys of a local chain or a shadow ledger that is being made: this host's, and the wallet `admin`. */
 export async function firstKeys(home: string): Promise<LedgerKeys> {
