@@ -21,6 +21,7 @@ export interface Answer {
 export interface Finding {
   /** `agree` only if every channel that was asked agrees. Otherwise `disagree` if one does, or else `unsure`. */
   readonly opinion: Opinion;
+  /** Never the model's words, which may quote the patch. */
   readonly reason: string;
   /** What the Python verifier derived from the evidence. */
   readonly verdict: DerivedVerdict;
