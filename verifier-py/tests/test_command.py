@@ -22,12 +22,14 @@ PACKAGE = Path(__file__).parents[1]
         ([FILE, "--root", ROOT, "--expect", "pass"], "USAGE"),
         ([FILE, "--ro", ROOT], "USAGE"),
         (["-", "--root", "nonsense", "--patch", "-"], "USAGE"),
+        (["-", "--root", ROOT, "--decision", "-"], "USAGE"),
         (["absent", "--root", "nonsense"], "ROOT_INVALID"),
         ([FILE, "--root", FILE], "ROOT_INVALID"),
         ([FILE, "--root", str(VECTORS)], "ROOT_INVALID"),
         (["absent", "--root", ROOT], "FILE_UNREADABLE"),
         ([str(VECTORS), "--root", ROOT], "FILE_UNREADABLE"),
         ([__file__, "--root", ROOT, "--keys", "absent"], "FILE_UNREADABLE"),
+        ([__file__, "--root", ROOT, "--decision", "absent"], "FILE_UNREADABLE"),
         ([FILE, "--root", ROOT, "--patch", ""], "FILE_UNREADABLE"),
         ([FILE, "--root", ROOT, "--task", str(VECTORS)], "FILE_UNREADABLE"),
     ],
@@ -51,6 +53,20 @@ def test_words_say_what_was_compared(capsys):
     out = capsys.readouterr().out
     assert out.startswith("Authentic: PASS (ALL_TESTS_PASSED)\n")
     assert "matches --patch" in out and "matches --task" in out and "DEVELOPMENT" not in out
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("witness-none", "witnesses    none"),
+        ("stolen-twice", "proven older than the theft"),
+        ("decision-refund", "decision     refund, by the reviewer 0x"),
+    ],
+)
+def test_words_describe_a_receipt_with_terms(name, words, capsys):
+    case = named(name)
+    assert main([str(VECTORS / case["receipt"]), *options_of(case)]) == 0
+    assert words in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(("verdict", "status"), [("PASS", 0), ("FAIL", 1)])

@@ -1,4 +1,4 @@
-"""Installs the package as a stranger would. pip fetches `cryptography` and the build backend from its index."""
+"""Installs the package as a stranger would. pip fetches the dependencies and the build backend from its index."""
 
 import json
 import os

@@ -42,7 +42,7 @@ def _facts(evidence: Evidence, salt: bytes) -> dict[str, Json]:
         "task.admitted": evidence.screening in ("proven", "unproven"),
         "task.proven": evidence.screening == "proven",
         "counts.runs": len(evidence.runs),
-        "counts.delegatedComparisons": max((sum(run.delegated.values()) for run in evidence.runs), default=0),
+        "counts.delegatedComparisons": max((run.delegated for run in evidence.runs), default=0),
     }
     passed = passed_in_every_run(evidence)
     groups = {"hidden": evidence.hidden, "regression": evidence.regression, "inProcess": evidence.in_process}

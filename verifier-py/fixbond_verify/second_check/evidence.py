@@ -17,7 +17,7 @@ class Run:
     passed: frozenset[str]
     declined: frozenset[str]
     doubted: frozenset[str]
-    delegated: dict[str, int]
+    delegated: int
 
 
 @dataclass(frozen=True)
@@ -55,8 +55,9 @@ def read_evidence(evidence: Field) -> Evidence:
 
 
 def _read_run(run: Field) -> Run:
-    # The last entry of an id counts.
-    tests = {test["id"].string(): test for test in run["tests"].elements()}
+    entries = run["tests"].elements()
+    # The last entry of an id gives its result, but every entry's delegated comparisons add up.
+    tests = {entry["id"].string(): entry for entry in entries}
     outcomes = {name: test["outcome"].one_of(("passed", "failed", "skipped")) for name, test in tests.items()}
     return Run(
         ending=run["ending"].one_of(_ENDINGS),
@@ -64,7 +65,7 @@ def _read_run(run: Field) -> Run:
         passed=frozenset(name for name, outcome in outcomes.items() if outcome == "passed"),
         declined=frozenset(name for name, test in tests.items() if test["declined"].boolean()),
         doubted=frozenset(name for name, test in tests.items() if test["doubted"].boolean()),
-        delegated={name: test["delegated"].count() for name, test in tests.items()},
+        delegated=sum(entry["delegated"].count() for entry in entries),
     )
 
 
