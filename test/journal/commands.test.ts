@@ -79,7 +79,7 @@ test("another party witnesses the journal, and the status, a receipt and an audi
   const witnessed = verifyReceipt((await run(["journal", "prove", receipt])).stdout, { root });
   expect(witnessed).toMatchObject({ valid: true, service: { journal: { size: 5, witnesses: [name] } } });
   const exported = save("journal.jsonl", (await run(["journal", "export"])).stdout);
-  const held = save("checkpoint.txt", cosigned.stdout.replaceAll("\n", "\r\n"));
+  const held = save("checkpoint.txt", cosigned.stdout.replaceAll("\n", " \r\n"));
   const { stdout } = await offline(["journal", "verify", exported, "--root", root, "--checkpoint", held, "--json"]);
   expect(JSON.parse(stdout)).toMatchObject({
     valid: true,

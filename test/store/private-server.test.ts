@@ -1,6 +1,8 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import {
+  chownSync,
+  copyFileSync,
   existsSync,
   mkdirSync,
   mkdtempSync,
@@ -12,6 +14,7 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { build } from "esbuild";
 import { sql } from "kysely";
 import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { journalSize } from "../../services/journal/tree/stored-tree.js";
@@ -21,7 +24,6 @@ import { findPostgres } from "../../services/store/private-server/find-postgres.
 import { serverPid } from "../../services/store/private-server/server-pid.js";
 import { fill } from "../journal/sample.js";
 import { fixbond } from "../support/command.js";
-import { ordinaryUser } from "../support/ordinary-user.js";
 
 const PATIENT = { timeout: 200_000 };
 // Only its owner can enter it, and a socket's path could not be this long.
@@ -112,13 +114,25 @@ describe("the private server", () => {
   });
 });
 
-test("an ordinary user gets a server too, from the built package", async () => {
-  const user = ordinaryUser();
-  onTestFinished(user.remove);
-  expect(await user.fixbond(["journal", "checkpoint"])).toMatchObject({ status: 0, stderr: "" });
-  const data = join(user.home, "database/server/data");
-  expect(statSync(data).uid).toBe(user.uid);
-  expect(existsSync(join(data, "postmaster.pid"))).toBe(false);
+test("an ordinary user gets a server too, even one without an account", async () => {
+  // The checkout, Node and TMPDIR may be closed to that user, so the store is bundled into a folder of theirs.
+  const folder = mkdtempSync("/tmp/fixbond-store-user-");
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const uid = process.getuid!() || 65_532;
+  const contents = `import { openStore } from "./open-store.ts"; openStore("home").then((store) => store.close());`;
+  const stdin = { contents, resolveDir: join(import.meta.dirname, "../../services/store") };
+  await build({ stdin, outfile: join(folder, "user.cjs"), bundle: true, platform: "node", logLevel: "error" });
+  copyFileSync(process.execPath, join(folder, "node"));
+  chownSync(folder, uid, -1);
+  const { status, stderr } = spawnSync("./node", ["user.cjs"], {
+    cwd: folder,
+    uid,
+    gid: process.getuid!() ? undefined : uid,
+    encoding: "utf8",
+  });
+  expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
+  const data = join(folder, "home/database/server/data");
+  expect([statSync(data).uid, existsSync(join(data, "postmaster.pid"))]).toEqual([uid, false]);
 });
 
 test("without PostgreSQL the doctor only warns, and the store says what to install", async () => {

@@ -6,7 +6,8 @@ import { readFileStart } from "../verify/read-file-start.js";
 /** A checkpoint from a file that an editor or a shell may have saved again. No signature is checked. */
 export async function readCheckpoint(path: string): Promise<SignedCheckpoint> {
   const text = decodeText(await readFileStart(path, "the checkpoint")) ?? "";
-  const checkpoint = parseCheckpoint(`${text.replace(/\r\n?/g, "\n").trim()}\n`);
+  const lines = text.split(/\r\n?|\n/).map((line) => line.trimEnd());
+  const checkpoint = parseCheckpoint(`${lines.join("\n").trim()}\n`);
   if (checkpoint) return checkpoint;
   const hint = "Give what `fixbond journal checkpoint` or a witness printed, with its blank line and its signatures.";
   throw new Refusal("CHECKPOINT_MALFORMED", `${path} is not a signed checkpoint.`, { hint, path });

@@ -2,7 +2,7 @@ const FRESH_COPY = "Get a fresh export. If it fails in the same way, the operato
 
 export const FINDING_HINTS = {
   EXPORT_MALFORMED: "Give the file that `fixbond journal export` wrote, unchanged: one JSON object on each line.",
-  ENTRY_MALFORMED: FRESH_COPY,
+  ENTRY_MALFORMED: `An export's JSON must not be reformatted, as its text is what was hashed. ${FRESH_COPY}`,
   ENTRY_OUT_OF_PLACE: FRESH_COPY,
   ENTRY_CHANGED: FRESH_COPY,
   HISTORY_REWRITTEN: "Keep the export and the checkpoints. A checkpoint from within that range narrows it.",

@@ -10,7 +10,7 @@ export interface Line {
  * The lines of a file that are not blank, however a shell saved it. A line over the limit is cut there and is the last.
  * A byte that is not text becomes U+FFFD, and so shows as an edit of its entry.
  */
-export async function* readLines(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Line, void> {
+export async function* readLines(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Line, undefined> {
   let [rest, number] = ["", 0];
   for await (const text of decode(chunks)) {
     const lines = text.split("\n");

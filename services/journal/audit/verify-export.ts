@@ -58,7 +58,7 @@ export async function verifyExport(
     const { code, message } = error;
     return { valid: false, code, message, hint: hintFor(code), firstBad: null, lastSuspect: null };
   } finally {
-    await lines.return();
+    await lines.return(undefined);
   }
 }
 
@@ -69,7 +69,7 @@ function hintFor(code: Rejection["code"]): string {
     : HINTS[code];
 }
 
-function parseHeader(line: Line | void): ExportHeader {
+function parseHeader(line: Line | undefined): ExportHeader {
   let [value, fault]: [unknown, string | undefined] = [undefined, line ? undefined : "it is empty"];
   try {
     if (line) value = parseJson(line.text, "The header");
