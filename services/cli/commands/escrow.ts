@@ -24,7 +24,7 @@ export function registerEscrow(program: Command): void {
 }
 
 function registerJobCommands(escrow: Command): void {
-  defineForParty(escrow, "status", "show a job and who can do what, or an account's balances", "terms.json", "")
+  withTrustOptions(defineForParty(escrow, "status", "show a job's next steps, or an account", "terms.json", ""))
     .argument("[what]", "a job's id or terms file, or an address (default: the wallet's)")
     .action(run(async () => (await import("../escrow/actions/status.js")).status));
   withTrustOptions(defineForParty(escrow, "fund", "client: put up the bounty", "terms.json --wallet client"))

@@ -22,7 +22,7 @@ export function withTrustOptions(command: Command): Command {
   return command
     .addOption(new Option("--root <key>", "the operator's root key, or a file that holds it").env("FIXBOND_ROOT"))
     .addOption(new Option("--keys <file>", "its key list, which must name the job's key").env("FIXBOND_KEYS"))
-    .option("--skip-key-check", "put money in without that check");
+    .option("--skip-key-check", "go on without that check");
 }
 
 /** An action that loads its code only when it runs, and prints the report. */

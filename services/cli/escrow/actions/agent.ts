@@ -1,20 +1,19 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { sha256Hex } from "../../../../verifier-js/crypto/sha256-hex.js";
-import type { JobReading } from "../../../escrow/escrow.js";
 import { invitations, isInvited } from "../../../escrow/invitations.js";
-import { type Diagnostic, Refusal } from "../../../verdict/diagnostic.js";
+import { Refusal } from "../../../verdict/diagnostic.js";
 import { decodePatch } from "../../../verdict/patch/decode-patch.js";
 import { checkPatchSize, PATCH_LIMITS } from "../../../verdict/patch/limits.js";
 import { parsePatch } from "../../../verdict/patch/parse-patch.js";
 import { Repairs } from "../../../verdict/patch/repairs.js";
 import { readFileStart } from "../../verify/read-file-start.js";
-import { checkJobKey, type TrustOptions } from "../check-job-key.js";
+import { checkBeforeClaim } from "../check-before-paying.js";
+import type { TrustOptions } from "../check-job-key.js";
 import { type NamedJob, nameJob } from "../name-job.js";
-import { type Report, warning } from "../report.js";
+import type { Report } from "../report.js";
 import { putUp, requireJob, sendForJob } from "../send-for-job.js";
-import { termsWarnings } from "../terms-warnings.js";
-import { asParty, type Party, type PartyOptions } from "../with-escrow.js";
+import { asParty, type PartyOptions } from "../with-escrow.js";
 import { money } from "../words/quantities.js";
 import { writeNew } from "../write-new.js";
 
@@ -26,7 +25,7 @@ export async function claim(argument: string, options: PartyOptions & TrustOptio
     const proof = proofFor(named, terms.invited, party.wallet.address);
     // Otherwise the rules refuse the claim, and say better why.
     const claimable = before.state === "open" && !before.keyRevoked;
-    const warnings = claimable ? await checkOpenJob(party, before, options) : [];
+    const warnings = claimable ? await checkBeforeClaim(party, before, options) : [];
     const report = await sendForJob(party, { type: "claim", job: terms, proof }, before.agent !== null, () => [
       `Claimed: ${putUp(party, `a deposit of ${money(terms.deposit, party.escrow.ledger)}`)}`,
       `A PASS earns ${money(terms.bounty, party.escrow.ledger)}. A FAIL, or no patch in time, forfeits the deposit.`,
@@ -68,13 +67,4 @@ function proofFor({ file }: NamedJob, root: string, agent: string): string[] {
   throw new Refusal("TERMS_NEEDED", "The job is for invited agents, and the ledger does not have their list.", {
     hint: "Give the job's terms file in place of its id.",
   });
-}
-
-async function checkOpenJob({ escrow, home }: Party, job: JobReading, options: TrustOptions): Promise<Diagnostic[]> {
-  const warnings = await checkJobKey(home, job.key, options, new Date());
-  if (job.key !== (await escrow.keys()).settlementKey) {
-    const message = "The job's key has been rotated. A verdict by the new key pays only if the reviewer agrees.";
-    warnings.push(warning("KEY_ROTATED", message));
-  }
-  return [...warnings, ...termsWarnings(job.terms).filter(({ code }) => code !== "NO_DEPOSIT")];
 }

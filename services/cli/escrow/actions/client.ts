@@ -1,12 +1,10 @@
-import { EscrowRefusal } from "../../../escrow/refusals.js";
-import { type Diagnostic, Refusal } from "../../../verdict/diagnostic.js";
-import { checkJobKey, type TrustOptions } from "../check-job-key.js";
+import { Refusal } from "../../../verdict/diagnostic.js";
+import { checkBeforeFunding } from "../check-before-paying.js";
+import type { TrustOptions } from "../check-job-key.js";
 import { nameJob } from "../name-job.js";
 import { type Report, warning } from "../report.js";
 import { putUp, requireJob, sendForJob } from "../send-for-job.js";
-import { type SignedTerms, signerOfTerms } from "../terms-file.js";
-import { termsWarnings } from "../terms-warnings.js";
-import { asParty, type Party, type PartyOptions } from "../with-escrow.js";
+import { asParty, type PartyOptions } from "../with-escrow.js";
 import { stakes } from "../words/describe-next.js";
 import { money } from "../words/quantities.js";
 
@@ -24,7 +22,7 @@ export async function fund(argument: string, options: FundOptions): Promise<Repo
   return asParty(options, async (party) => {
     const { ledger } = party.escrow;
     const done = (await party.escrow.job(terms)) !== undefined;
-    const warnings = done ? [] : [...(await checkSigner(party, file, options)), ...termsWarnings(terms)];
+    const warnings = done ? [] : await checkBeforeFunding(party, file, options);
     if (label !== undefined && ledger.kind === "chain") {
       warnings.push(warning("LABEL_UNUSED", "A label is for shadow mode's invoices. A chain does not keep it."));
     }
@@ -44,15 +42,4 @@ export async function cancel(argument: string, options: PartyOptions): Promise<R
       ...stakes(job, "unwind", party.escrow.ledger),
     ]);
   });
-}
-
-async function checkSigner({ escrow, home }: Party, file: SignedTerms, options: TrustOptions): Promise<Diagnostic[]> {
-  const key = signerOfTerms(file);
-  if (key !== undefined && (await escrow.isRevoked(key))) throw new EscrowRefusal("KEY_REVOKED", key);
-  if (key !== (await escrow.keys()).settlementKey) {
-    throw new Refusal("NOT_SIGNED_BY_SERVICE", "The ledger's current settlement key did not sign these terms.", {
-      hint: "The file was changed, or the key has been rotated since. Ask the operator for new terms.",
-    });
-  }
-  return checkJobKey(home, key, options, new Date());
 }
