@@ -1,11 +1,13 @@
 import type { Migration } from "kysely";
 import * as journal from "./001-journal.js";
 import * as chainOutbox from "./002-chain-outbox.js";
+import * as gate from "./003-gate.js";
 import * as shadowLedger from "./004-shadow-ledger.js";
 
 /** Imported, not read from a folder, so that the bundle holds them. A released migration is never changed or renamed. */
 export const MIGRATIONS: Record<string, Migration> = {
   "001-journal": journal,
   "002-chain-outbox": chainOutbox,
+  "003-gate": gate,
   "004-shadow-ledger": shadowLedger,
 };

@@ -1,0 +1,82 @@
+import { randomBytes } from "node:crypto";
+import { writeFileSync } from "node:fs";
+import { formatTime } from "../../../verifier-js/format/scalars.js";
+import { jobId, type Terms } from "../../../verifier-js/format/terms.js";
+import { formatAmount, parseAmount, type TokenUnit } from "../../escrow/amounts.js";
+import { invitations } from "../../escrow/invitations.js";
+import { createTask } from "../../gate/steps/create-task.js";
+import { Refusal } from "../../verdict/diagnostic.js";
+import { loadTask } from "../../verdict/task/load-task.js";
+import { describeSeal } from "../check/describe-seal.js";
+import { readAddress } from "../escrow/read-address.js";
+import { formatTermsFile, MAX_INVITED } from "../escrow/terms-file.js";
+import { printJson, printLines } from "../output.js";
+import { requireNewFile, unwritable } from "./out-file.js";
+import { type GateCommandOptions, withGate } from "./with-gate.js";
+
+type Windows = Pick<Terms, "claimWindow" | "submitWindow" | "verdictWindow" | "disputeWindow" | "reviewWindow">;
+
+export interface TermsOptions extends GateCommandOptions, Windows {
+  readonly client: string;
+  readonly reviewer: string;
+  readonly bounty: string;
+  readonly deposit: string;
+  readonly bond?: string;
+  readonly invite?: readonly string[];
+  readonly fundWithin: number;
+  readonly out: string;
+}
+
+/** Runs `fixbond gate terms`, and returns its exit status. */
+export async function terms(folder: string, options: TermsOptions): Promise<number> {
+  const task = loadTask(folder);
+  const { out, claimWindow, submitWindow, verdictWindow, disputeWindow, reviewWindow } = options;
+  const [client, reviewer] = [readAddress(options.client, "--client"), readAddress(options.reviewer, "--reviewer")];
+  const invited = [...new Set((options.invite ?? []).map((agent) => readAddress(agent, "--invite")))];
+  if (invited.length > MAX_INVITED)
+    throw new Refusal("TOO_MANY_INVITED", `At most ${MAX_INVITED} agents fit the file.`);
+  requireNewFile(out);
+
+  const { digest, seal, token, signed } = await withGate(options, async ({ gate, escrow, operator }) => {
+    const { chainId, contract, token } = escrow.ledger;
+    const money = moneyOf(options, token);
+    const created = await createTask(gate, operator, task);
+    if (!created.seal.admitted) return { ...created, token, signed: undefined };
+    const parameters = {
+      ...{ chainId, contract, salt: randomBytes(32).toString("hex"), task: created.digest, client, reviewer },
+      ...{ invited: invitations(invited).root, token: token.address, ...money },
+      fundBy: (await escrow.now()) + options.fundWithin,
+      ...{ claimWindow, submitWindow, verdictWindow, disputeWindow, reviewWindow },
+    };
+    return { ...created, token, signed: await gate.act({ type: "terms.sign", parameters, context: operator }) };
+  });
+
+  try {
+    if (signed) writeFileSync(out, formatTermsFile({ ...signed, invited }), { flag: "wx" });
+  } catch (cause) {
+    throw unwritable(out, cause, "Nobody has these terms. Run the command again with another --out.");
+  }
+  const screening = { admitted: seal.admitted, task: digest, diagnostics: seal.diagnostics };
+  if (options.json) printJson({ ...screening, ...(signed && { job: jobId(signed.terms), ...signed, path: out }) });
+  else printLines([...describeSeal(seal), ...(signed ? describeTerms(signed.terms, token, out) : [])]);
+  return signed ? 0 : 2;
+}
+
+function moneyOf(options: TermsOptions, token: TokenUnit): Pick<Terms, "bounty" | "deposit" | "bond"> {
+  const bounty = parseAmount(options.bounty, token);
+  const bond = options.bond === undefined ? bounty / 10n : parseAmount(options.bond, token);
+  return { bounty: `${bounty}`, deposit: `${parseAmount(options.deposit, token)}`, bond: `${bond}` };
+}
+
+function describeTerms(signed: Terms, token: TokenUnit, out: string): string[] {
+  const amount = (name: "bounty" | "deposit" | "bond"): string =>
+    `${name} ${formatAmount(signed[name], token)} ${token.symbol}`;
+  return [
+    "",
+    `Signed terms: ${out}`,
+    `  job   ${jobId(signed)}`,
+    `  task  ${signed.task}`,
+    `  ${amount("bounty")}, ${amount("deposit")}, ${amount("bond")}`,
+    `The client can fund them with \`fixbond escrow fund\` until ${formatTime(new Date(signed.fundBy * 1000))}.`,
+  ];
+}

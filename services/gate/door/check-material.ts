@@ -1,0 +1,28 @@
+import type { Task } from "../../verdict/task/task.js";
+import { sha256 } from "../../verdict/tree/tree.js";
+import type { Action } from "../actions/actions.js";
+import { Denial } from "../denial.js";
+import type { Material } from "../gate.js";
+
+/** The `bytes` and `files` of task.create. */
+export function sizeOfTask({ settingsFile, bugReport, reference, repo, hidden }: Task): {
+  bytes: number;
+  files: number;
+} {
+  const inTrees = [...repo.values(), ...hidden.values()].map(({ content }) => content);
+  const files = [settingsFile, bugReport, ...(reference ? [reference] : []), ...inTrees];
+  return { bytes: files.reduce((sum, { length }) => sum + length, 0), files: files.length };
+}
+
+/** The policy sees only the parameters, so they must describe the material. Returns just what the action takes. */
+export function checkMaterial({ type, parameters }: Action, { task, patch }: Material): Material {
+  if (type === "patch.submit") {
+    const copy = patch && Buffer.from(patch);
+    if (copy?.length === parameters.bytes && sha256(copy) === parameters.patch) return { patch: copy };
+  } else if (type === "task.create") {
+    const size = task && sizeOfTask(task);
+    if (task && size?.bytes === parameters.bytes && size.files === parameters.files) return { task };
+  } else return {};
+  const message = `What came with ${type} is missing, or is not what its parameters describe.`;
+  throw new Denial("MATERIAL_MISMATCH", message, "Send it again, with its own digest and size.");
+}

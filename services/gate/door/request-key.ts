@@ -1,0 +1,13 @@
+import type { Action, ActionType } from "../actions/actions.js";
+import { digestOf } from "../policy/decide.js";
+
+/** These can rightly happen again with the same parameters, so a repeat is a new request. */
+const REPEATABLE: readonly ActionType[] = ["task.create", "candidate.run", "hidden_tests.show", "job.expire"];
+
+/** What makes two requests the same one, so that a retry finishes the first and gets its result. */
+export function requestKey({ type, parameters, context: { actor, role } }: Action): string | null {
+  if (REPEATABLE.includes(type)) return null;
+  // The operator can finish what the service began. Nobody else gets a result that was allowed to another.
+  const asker = role === "service" || role === "operator" ? null : { actor, role };
+  return digestOf({ type, parameters, asker });
+}

@@ -1,0 +1,39 @@
+import type { Signer, EvmSigner } from "../../signing/signers/signer.js";
+import type { Transaction } from "../../store/database.js";
+import type { ActionType, Context, FactsOf, ParametersOf } from "../actions/actions.js";
+import type { GateParts, Material, Results } from "../gate.js";
+
+export interface Keys {
+  readonly receipt: Signer;
+  readonly settlement: EvmSigner;
+  readonly wallet: EvmSigner;
+}
+
+/** What the executor hands to an effect, once the certificate has verified. */
+export interface Work<Type extends ActionType> extends GateParts {
+  readonly parameters: ParametersOf<Type>;
+  readonly context: Context;
+  /** As certified. */
+  readonly facts: FactsOf<Type>;
+  readonly policy: string;
+  /** The stored certificate's id. */
+  readonly certificate: string;
+  readonly material: Material & { readonly draft?: Uint8Array | undefined };
+  /** `issuedAt` is that of a stored payload which is to be signed. */
+  readonly keys: (issuedAt?: Date) => Promise<Keys>;
+}
+
+export interface Effect<Type extends ActionType> {
+  /** Happens exactly once, in the transaction that uses up the certificate. It may leave a text for `finish`. */
+  begin?(work: Work<Type>, tx: Transaction): Promise<string | undefined>;
+  /** Happens after that and again for each retry, perhaps in two processes at once, so a repeat must change nothing. */
+  finish(work: Work<Type>, kept: string | null): Promise<Results[Type]>;
+}
+
+export type Effects<Types extends ActionType> = { readonly [Type in Types]: Effect<Type> };
+
+/** Something that the door has checked, or that an earlier step has stored. */
+export function present<T>(value: T | null | undefined, what: string): T {
+  if (value === undefined || value === null) throw new Error(`The ${what} is missing.`);
+  return value;
+}

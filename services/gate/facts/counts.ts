@@ -1,0 +1,38 @@
+import type { SelectQueryBuilder } from "kysely";
+import type { Tables } from "../../store/database.js";
+import { NO_ADDRESS, NO_DIGEST } from "../actions/value-types.js";
+import type { Observation } from "./observe.js";
+
+async function count<Table extends keyof Tables>(rows: SelectQueryBuilder<Tables, Table, object>): Promise<number> {
+  const counted = rows.select((row) => row.fn.countAll().as("count")).$castTo<{ count: string }>();
+  return Number((await counted.executeTakeFirstOrThrow()).count);
+}
+
+const anHourAgo = ({ clock }: Observation): Date => new Date(clock().getTime() - 3_600_000);
+const agentOf = async (at: Observation): Promise<string> => (await at.job())?.agent ?? NO_ADDRESS;
+const used = ({ db }: Observation) => db.selectFrom("gate_certificates").where("state", "=", "used");
+const uploads = ({ db, jobId }: Observation) => db.selectFrom("gate_uploads").where("job", "=", jobId);
+
+/** The facts that count the gate's own records. */
+export const COUNTS = {
+  payoutsSent: (at) => count(used(at).where("type", "=", "payout.send").where("target", "=", `job:${at.jobId}`)),
+  patchUploads: (at) => count(uploads(at)),
+  committedUploads: async (at) => count(uploads(at).where("patch", "=", (await at.job())?.patch ?? NO_DIGEST)),
+  runAttempts: ({ db, jobId }) => count(db.selectFrom("gate_runs").where("job", "=", jobId)),
+  // A run counts from its start, or an agent could have any number judged at once.
+  async judgedSubmissions(at) {
+    const runs = at.db.selectFrom("gate_runs").where("task", "=", (await at.job())?.terms.task ?? NO_DIGEST);
+    const others = runs.where("agent", "=", await agentOf(at)).where("job", "<>", at.jobId);
+    return (await others.select("job").distinct().execute()).length;
+  },
+  async agentRunsLastHour(at) {
+    const runs = at.db.selectFrom("gate_runs").where("agent", "=", await agentOf(at));
+    return count(runs.where("started_at", ">", anHourAgo(at)));
+  },
+  actorActionsLastHour(at) {
+    const own = used(at).where("actor", "=", at.action.context.actor).where("type", "=", at.action.type);
+    return count(own.where("issued_at", ">", anHourAgo(at)));
+  },
+  actorTasks: ({ db, action }) =>
+    count(db.selectFrom("gate_tasks").where("owner", "=", action.context.actor).where("erased", "=", false)),
+} satisfies Record<string, (at: Observation) => Promise<number>>;

@@ -1,0 +1,66 @@
+import type { VerdictMessage } from "../../verifier-js/format/settlement.js";
+import type { Terms } from "../../verifier-js/format/terms.js";
+import type { Escrow, JobReading, Sent } from "../escrow/escrow.js";
+import type { Journal } from "../journal/journal.js";
+import type { IssuedReceipt } from "../signing/release-receipt.js";
+import type { Database } from "../store/database.js";
+import type { Seal } from "../verdict/screening/seal.js";
+import type { Task } from "../verdict/task/task.js";
+import type { ActionType, Context, ParametersOf } from "./actions/actions.js";
+import type { SecondCheck } from "./second-check/second-check.js";
+import type { RunCandidate, SealedTask, TaskStore } from "./tasks/interfaces.js";
+
+/** The one door to every action with consequences. */
+export interface Gate {
+  /** Throws a Denial if the action is not allowed. After any other failure, or a crash, ask again. */
+  act<Type extends ActionType>(
+    action: { readonly type: Type; readonly parameters: ParametersOf<Type>; readonly context: Context },
+    material?: Material,
+  ): Promise<Results[Type]>;
+  /** Call it once no action is under way. It closes none of the parts that it was given. */
+  close(): Promise<void>;
+}
+
+/** What is too bulky to be a parameter. It must be what the parameters describe. */
+export interface Material {
+  /** For task.create. */
+  readonly task?: Task;
+  /** For patch.submit. */
+  readonly patch?: Uint8Array;
+}
+
+export interface Results {
+  /** `receiptStored` comes before `receipt`, which is set only once the verdict is posted. */
+  "job.read": (JobReading & { readonly receiptStored: boolean }) | undefined;
+  "task.create": { readonly digest: string; readonly seal: Seal };
+  "patch.submit": undefined;
+  /** After a sandbox fault, the same action tries again. */
+  "candidate.run": { readonly sandboxFault: boolean };
+  "hidden_tests.show": SealedTask;
+  "hidden_tests.erase": undefined;
+  /** The parameters for settlement.sign or hold.sign, which releases the receipt. */
+  "receipt.sign": VerdictMessage;
+  "settlement.sign": IssuedReceipt;
+  "hold.sign": IssuedReceipt;
+  "terms.sign": { readonly terms: Terms; readonly signature: string };
+  "verdict.post": Sent;
+  "job.freeze": Sent;
+  "job.expire": Sent;
+  "payout.send": Sent;
+}
+
+/** What the gate works with. */
+export interface GateParts {
+  /** The data folder that holds the service's keys. */
+  readonly home: string;
+  readonly db: Database;
+  readonly journal: Journal;
+  /** On a chain, it must use `postgresOutbox(db)`. */
+  readonly escrow: Escrow;
+  /** Called whenever a receipt needs it, so that other actions never start it. */
+  readonly secondCheck: () => Promise<SecondCheck>;
+  readonly tasks: TaskStore;
+  readonly runCandidate: RunCandidate;
+  /** For receipts, keys and quotas. Deadlines go by the escrow's clock. */
+  readonly clock: () => Date;
+}
