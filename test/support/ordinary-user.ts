@@ -47,9 +47,10 @@ export function ordinaryUser(): OrdinaryUser {
   };
 
   mkdirSync(packageFolder);
-  for (const path of ["package.json", "dist", "sandbox", ...runtimeDependencies()]) {
-    cpSync(join(packageRoot, path), join(packageFolder, path), { recursive: true });
-  }
+  // Types and source maps are most of the dependencies' files.
+  const pack = 'tar -c --exclude="*.ts" --exclude="*.map" "$@" | tar -x -C "$0"';
+  const paths = ["package.json", "dist", "sandbox", ...runtimeDependencies()];
+  execFileSync("sh", ["-c", pack, packageFolder, ...paths], { cwd: packageRoot });
   handOver();
   const nodePath = id && !process.execPath.startsWith("/usr/") ? copyIn(process.execPath) : process.execPath;
 
