@@ -19,7 +19,7 @@ export function pythonToolsInstalled() {
 
 export function installPythonTools() {
   if (pythonToolsInstalled()) return;
-  console.error("Installing ruff, mypy, pytest, cryptography and securesystemslib into .venv/");
+  console.error("Installing ruff, mypy, pytest, cryptography, pycryptodome and securesystemslib into .venv/");
   const usable = works([".venv/bin/python", "-m", "pip", "--version"]);
   if (!usable && !run([findPython(), "-m", "venv", "--clear", ".venv"])) stop("Python could not create .venv/.");
   const options = ["--quiet", "--disable-pip-version-check", "--no-compile", "--only-binary", ":all:"];
