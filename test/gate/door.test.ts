@@ -16,6 +16,7 @@ import { witnessServer } from "../../services/journal/witness/witness-server.js"
 import { witnessStates } from "../../services/journal/witnessing/witness-states.js";
 import { changeList } from "../../services/signing/keys/change-list.js";
 import { openJournalSigner } from "../../services/signing/keys/open-journal-signer.js";
+import { serviceAddresses } from "../../services/signing/keys/service-addresses.js";
 import { loadTask } from "../../services/verdict/task/load-task.js";
 import { sha256 } from "../../services/verdict/tree/tree.js";
 import { jobId, type Terms } from "../../verifier-js/format/terms.js";
@@ -183,6 +184,21 @@ test("a task is erased only by its owner, once no job can need it", async () => 
   expect([await erase(), await erase()]).toEqual(["no failure", "no failure"]);
   expect([...files.map(existsSync), (await runs()).includes(MARKER)]).toEqual([false, false, false]);
   expect(await refusalOf(signTerms(world.termsWith({ task })))).toBe("RULES_BROKEN task_is_admitted");
+});
+
+test("during a rotation, each signature is by a key that the ledger takes without a hold", async () => {
+  const now = new Date();
+  await changeList(world.home, { kind: "rotate", role: "settlement", graceDays: 1 }, { now });
+  const older = await world.job();
+  await world.send(wallets.admin, { type: "rotateKey", key: wallets.stranger.address });
+  expect(await refusalOf(signTerms(world.termsWith()))).toBe("SETTLEMENT_KEY_UNUSABLE");
+  expect(await lastEntry()).toMatchObject({ action_type: "terms.sign", decision: "void" });
+
+  const { settlement: key } = await serviceAddresses(world.home, now);
+  await world.send(wallets.admin, { type: "rotateKey", key });
+  await older.judge();
+  expect(await older.read()).toMatchObject({ state: "judged", key: world.settlementKey });
+  expect(await (await world.job()).read()).toMatchObject({ key });
 });
 
 test("a new policy takes over and a bad one does not, and the journal has both", async () => {

@@ -90,9 +90,9 @@ export class Door {
       if (outcome instanceof Denial) throw outcome;
       return { stored: outcome, material };
     } catch (error) {
-      // Another process may have carried out this very request meanwhile, which is no reason to deny it.
-      const overtaken = error instanceof Denial && (await standingCertificate(this.parts.db, key));
-      if (overtaken) return { stored: overtaken, material: {} };
+      // This very request may have been allowed meanwhile: in another process, or by a commit whose answer was lost.
+      const allowed = await standingCertificate(this.parts.db, key).catch(() => undefined);
+      if (allowed) return { stored: allowed, material: {} };
       await this.parts.journal.append(deniedEvent(action, policy.hash, error));
       throw error;
     }
@@ -129,7 +129,7 @@ export class Door {
         return undefined;
       } catch (error) {
         if (!(error instanceof Denial)) throw error;
-        await this.makeVoid(tx, stored, error);
+        await this.makeVoid(tx, await certificateById(tx, id), error);
         return error;
       }
     });

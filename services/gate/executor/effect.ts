@@ -19,12 +19,15 @@ export interface Work<Type extends ActionType> extends GateParts {
   /** The stored certificate's id. */
   readonly certificate: string;
   readonly material: Material & { readonly draft?: Uint8Array | undefined };
-  /** `issuedAt` is that of a stored payload which is to be signed. */
-  readonly keys: (issuedAt?: Date) => Promise<Keys>;
+  /** `issuedAt` is that of a stored payload which is to be signed, and `settlement` an address to use if possible. */
+  readonly keys: (wanted?: { issuedAt?: Date; settlement?: string | undefined }) => Promise<Keys>;
 }
 
 export interface Effect<Type extends ActionType> {
-  /** Happens exactly once, in the transaction that uses up the certificate. It may leave a text for `finish`. */
+  /**
+   * Happens exactly once, in the transaction that uses up the certificate. It may leave a text for `finish`, or throw
+   * a Denial before it writes.
+   */
   begin?(work: Work<Type>, tx: Transaction): Promise<string | undefined>;
   /** Happens after that and again for each retry, perhaps in two processes at once, so a repeat must change nothing. */
   finish(work: Work<Type>, kept: string | null): Promise<Results[Type]>;

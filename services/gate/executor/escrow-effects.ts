@@ -5,15 +5,17 @@ import type { Sent } from "../../escrow/escrow.js";
 import { findTerms } from "../records/jobs.js";
 import { receiptPart } from "../records/receipts.js";
 import { type Effects, present, type Work } from "./effect.js";
+import { keyForJob, keyForTerms } from "./settlement-key.js";
 
 type Sending = "verdict.post" | "job.freeze" | "job.expire" | "payout.send";
 type Unaddressed<Each = Call> = Each extends { job: unknown } ? Omit<Each, "job"> : never;
 
 export const ESCROW_EFFECTS: Effects<Sending | "terms.sign"> = {
   "terms.sign": {
-    async begin({ keys, parameters: terms }, tx) {
+    async begin(work, tx) {
+      const terms = work.parameters;
       const job = jobId(terms);
-      const signature = await (await keys()).settlement.signDigest(job);
+      const signature = await (await keyForTerms(work)).signDigest(job);
       await tx
         .insertInto("gate_terms")
         .values({ job, task: terms.task, terms: JSON.stringify(terms), signature })
@@ -32,8 +34,10 @@ export const ESCROW_EFFECTS: Effects<Sending | "terms.sign"> = {
   },
 
   "job.freeze": {
-    begin: async ({ keys, escrow, parameters }) =>
-      (await keys()).settlement.signDigest(freezeDigest(escrow.ledger, parameters)),
+    async begin(work, tx) {
+      const key = await keyForJob(work, tx, work.parameters.job);
+      return key.signDigest(freezeDigest(work.escrow.ledger, work.parameters));
+    },
     finish: (work, kept) => send(work, "freeze", { type: "freeze", signature: present(kept, "signature") }),
   },
 

@@ -36,9 +36,9 @@ export class Executor {
   private work({ id, certificate, facts }: StoredCertificate, material: Material): Work<Effective> {
     const { home, clock } = this.parts;
     const { action, policy } = certificate;
-    const keys: Work<Effective>["keys"] = (issuedAt) =>
+    const keys: Work<Effective>["keys"] = ({ issuedAt, settlement } = {}) =>
       ACTIONS[action.type].class >= "R3"
-        ? openServiceKeys(home, clock(), issuedAt)
+        ? openServiceKeys(home, clock(), issuedAt, settlement)
         : Promise.reject(new Error(`${action.type} may not use a key.`));
     return { ...this.parts, ...action, facts, policy, certificate: id, material, keys } as unknown as Work<Effective>;
   }

@@ -12,6 +12,7 @@ import { findReceipt, receiptPart } from "../records/receipts.js";
 import { answersOn, recordAnswers } from "../records/second-checks.js";
 import type { Answer } from "../second-check/second-check.js";
 import { type Effect, type Effects, present, type Work } from "./effect.js";
+import { keyForJob } from "./settlement-key.js";
 
 type Settling = "settlement.sign" | "hold.sign";
 
@@ -28,7 +29,7 @@ const signReceipt: Effect<"receipt.sign"> = {
     const { payload, envelope, settlement } = present(await findReceipt(db, job), "payload");
     const { message } = settlementFor(payload);
     if (!envelope) {
-      const signer = (await keys(new Date(checkStatement(payload).predicate.issuedAt))).receipt;
+      const signer = (await keys({ issuedAt: new Date(checkStatement(payload).predicate.issuedAt) })).receipt;
       const signed = JSON.stringify(await signEnvelope(signer, PAYLOAD_TYPE, payload));
       const insert = db.insertInto("gate_receipts").values({ job, envelope: signed });
       await insert.onConflict((conflict) => conflict.doNothing()).execute();
@@ -44,11 +45,13 @@ const signReceipt: Effect<"receipt.sign"> = {
 
 /** Signs the settlement, attaches it and the journal's proof, has the whole checked, and releases it. */
 const signSettlement: Effect<Settling> = {
-  async begin({ keys, parameters: { job } }, tx) {
+  async begin(work, tx) {
+    const { job } = work.parameters;
     // A hold needs no second check, so nothing else shows that its payload has been signed.
     await receiptPart(tx, job, "envelope");
     const { message, digest } = settlementFor(await receiptPart(tx, job, "payload"));
-    const settlement = JSON.stringify({ ...message, signature: await (await keys()).settlement.signDigest(digest) });
+    const key = await keyForJob(work, tx, job);
+    const settlement = JSON.stringify({ ...message, signature: await key.signDigest(digest) });
     await tx.insertInto("gate_settlements").values({ job, settlement }).execute();
     return undefined;
   },

@@ -21,12 +21,13 @@ export interface ServiceKeys {
 /**
  * The keys that can move money. Only the gate's executor may import this module.
  * To sign a statement that was stored earlier, give its `issuedAt`: the receipt key must have been valid by then.
+ * `preferred` is the address of the settlement key that a ledger expects, which is used for as long as it may sign.
  */
-export function openServiceKeys(home: string, now: Date, issuedAt = now): Promise<ServiceKeys> {
+export function openServiceKeys(home: string, now: Date, issuedAt = now, preferred?: string): Promise<ServiceKeys> {
   return KeyStore.locked(home, async (store) => {
     const trust = await listWithRoles(store, SERVICE_ROLES, now);
     const receipt = receiptKey(store, trust, now, formatTime(issuedAt));
-    const settlement = usableKey(store, trust, "settlement", now);
+    const settlement = settlementKey(store, trust, now, preferred);
     return {
       trust,
       receipt: await open(store.pathOf(receipt), receipt),
@@ -46,6 +47,14 @@ function receiptKey(store: KeyStore, trust: InstalledList, now: Date, issuedAt: 
     standing.findLast((key) => key.notBefore <= issuedAt && time <= (key.notAfter ?? time) && store.holds(key)) ??
     active
   );
+}
+
+function settlementKey(store: KeyStore, trust: InstalledList, now: Date, preferred: string | undefined): ListedKey {
+  const active = usableKey(store, trust, "settlement", now);
+  const time = formatTime(now);
+  const standing = trust.list.keys.filter((key) => key.role === "settlement" && key.status !== "compromised");
+  const usable = standing.filter((key) => key.notBefore <= time && time <= (key.notAfter ?? time) && store.holds(key));
+  return usable.find((key) => addressOf(key.publicKey) === preferred) ?? active;
 }
 
 async function open(path: string, key: PublicKey): Promise<Signer> {
