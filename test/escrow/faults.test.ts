@@ -1,3 +1,5 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -151,6 +153,22 @@ describe("a reorganisation", () => {
     await call.send(node.escrow);
     expect(await call.effects()).toBe(1);
   });
+
+  test("that undoes a confirmed call does not leave the next one waiting for its nonce for ever", async () => {
+    const [undone, next] = [rotation(), rotation()];
+    await undone.send(node.escrow);
+    await node.rpc("evm_setAutomine", [false]);
+    expect(await codeOf(next.send(await open({ patienceMs: 0 })))).toBe("TRANSACTION_PENDING");
+    await node.rpc("anvil_dropAllTransactions");
+    await node.rpc("anvil_reorg", [1, []]);
+    await node.rpc("evm_setAutomine", [true]);
+
+    await (await open()).resume(admin);
+    expect([await undone.effects(), await next.effects()]).toEqual([0, 1]);
+    expect(await codeOf(undone.send(node.escrow))).toBe("TRANSACTION_DISPLACED");
+    await undone.send(node.escrow);
+    expect([await undone.effects(), await next.effects()]).toEqual([1, 1]);
+  });
 });
 
 test("a dropped transaction is broadcast again", async () => {
@@ -228,10 +246,19 @@ test("an outage at any request, even one that swallows the answer to a broadcast
   expect(await call.effects()).toBe(1);
 });
 
-describe.each<[string, () => Outbox]>([
-  ["PostgreSQL", () => postgresOutbox(store.db)],
-  ["a file", () => fileOutbox(folder)],
-])("with the outbox in %s", (_, outbox) => {
+test.each([429, 502, 503, 504])("HTTP %i is an outage, even when a JSON-RPC error comes with it", async (status) => {
+  const escrow = await open();
+  proxy.meddle = () => {
+    proxy.meddle = (_, forward) => forward();
+    return { status, error: { code: -32011, message: "no backend is healthy" } };
+  };
+  expect(await escrow.keys()).toEqual(await node.escrow.keys());
+});
+
+describe.each<[string, () => Outbox, () => string]>([
+  ["PostgreSQL", () => postgresOutbox(store.db), () => store.url],
+  ["a file", () => fileOutbox(folder), () => folder],
+])("with the outbox in %s", (_, outbox, storage) => {
   async function interrupt(call: ReturnType<typeof rotation>, delivered: boolean): Promise<void> {
     const ending = new AbortController();
     const escrow = await open({ signal: ending.signal }, outbox());
@@ -256,6 +283,26 @@ describe.each<[string, () => Outbox]>([
       expect([await call.effects(), await nonceOf(admin)]).toEqual([1, nonce + 1]);
     },
   );
+
+  test.each([
+    ["while it holds the outbox's lock", "eth_getBalance", 0],
+    ["as it broadcasts", SEND, 1],
+  ])("a process that gets SIGKILL %s leaves a call that has one effect", async (_, moment, written) => {
+    const [call, nonce] = [rotation(), await nonceOf(admin)];
+    const args = ["test/escrow/rotator.ts", proxy.url, JSON.stringify(node.deployment), storage(), call.key];
+    const child = spawn(process.execPath, ["--import", "tsx", ...args], { stdio: ["ignore", "ignore", "inherit"] });
+    onTestFinished(() => void child.kill("SIGKILL"));
+    proxy.meddle = ({ method }, forward) => (method === moment && child.kill("SIGKILL") ? "cut" : forward());
+    expect(await once(child, "exit")).toEqual([null, "SIGKILL"]);
+    proxy.meddle = (_, forward) => forward();
+
+    const escrow = await open({}, outbox());
+    expect(await call.effects()).toBe(0);
+    await escrow.resume(admin);
+    expect(await call.effects()).toBe(written);
+    expect((await call.send(escrow)).transaction).toBe(keccak256(broadcasts()[0]!));
+    expect([await call.effects(), await nonceOf(admin)]).toEqual([1, nonce + 1]);
+  });
 
   test("what was written but never broadcast is sent by `resume`, or ahead of the next call", async () => {
     const [first, second] = [rotation(), rotation()];

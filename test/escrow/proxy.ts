@@ -9,7 +9,8 @@ export interface RpcCall {
 }
 
 /** A JSON-RPC answer, an HTTP status, or a broken connection. */
-export type Answer = { result: unknown } | { error: { code: number; message: string } } | number | "cut";
+export type Answer =
+  { result: unknown } | { error: { code: number; message: string }; status?: number } | number | "cut";
 
 export interface Proxy {
   readonly url: string;
@@ -30,7 +31,10 @@ export async function startProxy(node: string): Promise<Proxy> {
     const answer = await proxy.meddle(call, () => forward().catch(() => "cut"));
     if (answer === "cut") response.destroy();
     else if (typeof answer === "number") response.writeHead(answer).end(`No service at ${request.url}`);
-    else response.writeHead(200, asked.headers).end(JSON.stringify({ jsonrpc: "2.0", id: call.id, ...answer }));
+    else {
+      const { status = 200, ...body } = answer as { status?: number };
+      response.writeHead(status, asked.headers).end(JSON.stringify({ jsonrpc: "2.0", id: call.id, ...body }));
+    }
     server.emit(`answered ${call.method}`);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

@@ -29,6 +29,7 @@ export function isUnreachable(error: unknown): error is HostError {
 }
 
 const THROTTLED = /rate.?limit|too many requests|request rate|per second/i;
+const GATEWAY_FAILURES = new Set<number | undefined>([429, 502, 503, 504]);
 
 /** The URL may hold an API key, and viem's errors quote the URL: so none of them leaves here, not even as a cause. */
 export function httpRpc(url: string, timeoutMs = 30_000): Rpc {
@@ -49,6 +50,8 @@ export function httpRpc(url: string, timeoutMs = 30_000): Rpc {
 function translate(error: unknown, scrub: (text: string) => string): Error {
   const answer = error instanceof BaseError ? error.walk((cause) => cause instanceof RpcRequestError) : null;
   if (answer instanceof RpcRequestError) {
+    // Gateways wrap their own failures in a JSON-RPC error, which is no answer from a node.
+    if (GATEWAY_FAILURES.has(answer.status)) return unreachable(`HTTP ${answer.status}`);
     const message = scrub(String(answer.details)).slice(0, 300);
     if (answer.code === 429 || THROTTLED.test(message)) return unreachable("it limits the rate of requests");
     const data = typeof answer.data === "string" && /^0x[0-9a-f]*$/i.test(answer.data) ? answer.data : undefined;

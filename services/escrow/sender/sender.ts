@@ -1,11 +1,11 @@
-import { type Address, formatEther, type Hex, parseGwei } from "viem";
+import { type Address, formatEther, type Hex, parseGwei, zeroAddress } from "viem";
 import { HostError } from "../../../sandbox/host-error.js";
 import type { EvmSigner } from "../../signing/signers/signer.js";
 import { Refusal } from "../../verdict/diagnostic.js";
 import type { Chain } from "../chain/connect-chain.js";
 import { isUnreachable, RpcRefusal } from "../chain/rpc.js";
 import { EscrowRefusal } from "../refusals.js";
-import { marketFees, raisedFees } from "./fees.js";
+import { type Fees, marketFees, raisedFees } from "./fees.js";
 import { findEnding, reconsider } from "./find-ending.js";
 import type { Ending, Mined, Outbox, OutboxEntries, OutboxEntry } from "./outbox.js";
 import { signAttempt } from "./sign-attempt.js";
@@ -24,6 +24,10 @@ export interface SenderOptions {
   /** The most that is ever offered for a unit of gas, in wei. */
   readonly feeCeiling?: bigint;
 }
+
+type Price = Fees & { readonly gas: bigint };
+
+const NOTHING: Transaction = { to: zeroAddress, data: "0x" };
 
 /** A node may count a nonce before it can find the receipt, so one sighting does not prove a displacement. */
 const SIGHTINGS_TO_DISPLACE = 5;
@@ -88,18 +92,47 @@ export class Sender {
         if (earlier.to !== transaction.to || earlier.data !== transaction.data) throw new EscrowRefusal("KEY_REUSED");
         return earlier;
       }
-      // The state may change before the block does, and a dearer path must not run out of gas.
-      const gas = ((await this.estimate(transaction)) * 13n) / 10n + 50_000n;
-      const fees = await marketFees(this.chain, this.options.feeCeiling);
-      await this.requireGas(gas * fees.maxFee);
-      // The lowest free nonce, so that a gap left by a lost transaction is filled.
-      let nonce = Number(await this.chain.request("eth_getTransactionCount", [this.address, "pending"]));
-      for (const entry of await entries.unfinished()) if (entry.nonce === nonce) nonce++;
-      const unsigned = { key, to: transaction.to, data: transaction.data, nonce, gas: `${gas}`, ending: null };
-      const entry = { ...unsigned, attempts: [await signAttempt(this.chain, this.wallet, unsigned, fees)] };
-      await entries.save(entry);
-      return entry;
+      const price = await this.price(transaction);
+      await this.requireGas(price.gas * price.maxFee);
+      return this.write(entries, key, transaction, await this.freeNonce(entries), price);
     });
+  }
+
+  /**
+   * If a transaction with a lower nonce is lost for good, as a deep reorganisation can lose a confirmed one, nothing
+   * after it is ever mined. One that does nothing takes its place.
+   */
+  private fillGap(below: number): Promise<void> {
+    return this.outbox.open(this.name, async (entries) => {
+      const nonce = await this.freeNonce(entries);
+      if (nonce < below) await this.write(entries, `gap:${nonce}`, NOTHING, nonce, await this.price(NOTHING));
+    });
+  }
+
+  private async price(transaction: Transaction): Promise<Price> {
+    // The state may change before the block does, and a dearer path must not run out of gas.
+    const gas = ((await this.estimate(transaction)) * 13n) / 10n + 50_000n;
+    return { gas, ...(await marketFees(this.chain, this.options.feeCeiling)) };
+  }
+
+  /** The lowest nonce that neither the node nor an unfinished entry has. */
+  private async freeNonce(entries: OutboxEntries): Promise<number> {
+    let nonce = Number(await this.chain.request("eth_getTransactionCount", [this.address, "pending"]));
+    for (const entry of await entries.unfinished()) if (entry.nonce === nonce) nonce++;
+    return nonce;
+  }
+
+  private async write(
+    entries: OutboxEntries,
+    key: string,
+    { to, data }: Transaction,
+    nonce: number,
+    price: Price,
+  ): Promise<OutboxEntry> {
+    const unsigned = { key, to, data, nonce, gas: `${price.gas}`, ending: null };
+    const entry = { ...unsigned, attempts: [await signAttempt(this.chain, this.wallet, unsigned, price)] };
+    await entries.save(entry);
+    return entry;
   }
 
   /** A transaction that ended with no effect leaves its key free. */
@@ -126,6 +159,7 @@ export class Sender {
       if (round > 1) await this.chain.pause();
       try {
         trouble = (await this.advance(entry.nonce, sightings)) ?? trouble;
+        if (round > 1) await this.fillGap(entry.nonce);
       } catch (error) {
         if (!isUnreachable(error) && !(error instanceof RpcRefusal)) throw error;
         trouble = error.message;
