@@ -1,4 +1,6 @@
+import { EventEmitter, once } from "node:events";
 import { text } from "node:stream/consumers";
+import { sql } from "kysely";
 import { expect, test } from "vitest";
 import { BURN } from "../../services/escrow/job.js";
 import { invoiceCsv } from "../../services/escrow/shadow/invoice-csv.js";
@@ -99,4 +101,33 @@ test("its time is the database's, and never before its last call", async () => {
   expect(await escrow.now()).toSatisfy((now: number) => before <= now && now <= Date.now() / 1000);
   await new PlayedJob(await openShadowEscrow(db, keys, { clock: () => before + 86_400 })).fund();
   expect(await escrow.now()).toBe(before + 86_400);
+});
+
+test("a dispute is not kept waiting by readers who came after it", async () => {
+  const { db } = await testDatabase();
+  const job = await new PlayedJob(await openShadowEscrow(db, keys)).reach("PASS");
+  const waiting = async (): Promise<number> => {
+    const query = sql`select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'`;
+    return (await query.execute(db)).rows.length;
+  };
+  const patiently = { timeout: 60_000 };
+  const reader = new EventEmitter();
+  const stalling = db.withPlugin({
+    transformQuery: ({ node }) => node,
+    async transformResult({ result }) {
+      if (result.rows[0]?.job) await Promise.all([once(reader, "released"), reader.emit("stalled")]);
+      return result;
+    },
+  });
+
+  const first = (await openShadowEscrow(stalling, keys)).job(job.id);
+  await once(reader, "stalled");
+  const dispute = job.dispute(client);
+  await expect.poll(waiting, patiently).toBe(1);
+  let answered = false;
+  const second = job.read().finally(() => (answered = true));
+  await expect.poll(async () => answered || (await waiting()) === 2, patiently).toBe(true);
+  reader.emit("released");
+  await dispute;
+  expect([(await first)?.state, (await second).state]).toEqual(["judged", "held"]);
 });

@@ -1,6 +1,7 @@
 import { sql } from "kysely";
 import { sha256Hex } from "../../../verifier-js/crypto/sha256-hex.js";
 import type { Database, Transaction } from "../../store/database.js";
+import { lockUntilEnd } from "../../store/lock-until-end.js";
 import type { TokenUnit } from "../amounts.js";
 import { type Call, parseAddress, parseCall, parseJob } from "../calls.js";
 import type { Escrow, EventPage, Ledger, LedgerKeys, Sent } from "../escrow.js";
@@ -30,15 +31,16 @@ export async function openShadowEscrow(
   { currency, clock }: ShadowOptions = {},
 ): Promise<Escrow<{ readonly address: string }>> {
   const ledger = await ensureLedger(db, keys, currency);
-  const ledgerRow = (): Promise<LedgerRow> => db.selectFrom("shadow_ledger").selectAll().executeTakeFirstOrThrow();
 
-  /** Readers lock too, or one could see a window as closed while a dispute made within it is still being written. */
-  function locked<T>(
-    lock: "forShare" | "forUpdate",
-    work: (tx: Transaction, row: LedgerRow, now: number) => Promise<T>,
-  ) {
+  /**
+   * Calls take turns, as on a chain, so events commit in their order.
+   * Readers lock too, or one could see a window as closed while a dispute made within it is still being written.
+   * This lock serves in order of arrival. A row's shared lock does not, so busy readers could hold up a dispute.
+   */
+  function locked<T>(work: (tx: Transaction, row: LedgerRow, now: number) => Promise<T>): Promise<T> {
     return db.transaction().execute(async (tx) => {
-      const row = await tx.selectFrom("shadow_ledger").selectAll()[lock]().executeTakeFirstOrThrow();
+      await lockUntilEnd(tx, "shadow ledger");
+      const row = await ledgerRow(tx);
       return work(tx, row, Math.max(Number(row.changed_at), Math.floor(clock?.() ?? (await databaseTime(tx)))));
     });
   }
@@ -47,7 +49,7 @@ export async function openShadowEscrow(
     const call = parseCall(ledger, given, key);
     const address = parseAddress(caller.address);
     const { id, digest } = identify(ledger, call);
-    return locked("forUpdate", async (tx, row, now) => {
+    return locked(async (tx, row, now) => {
       const calls = tx.selectFrom("shadow_calls").selectAll().where("caller", "=", address).where("key", "=", key);
       const earlier = await calls.executeTakeFirst();
       if (earlier && earlier.digest !== digest) throw new EscrowRefusal("KEY_REUSED");
@@ -67,15 +69,15 @@ export async function openShadowEscrow(
 
   return {
     ledger,
-    now: () => locked("forShare", (_tx, _row, now) => Promise.resolve(now)),
+    now: () => locked((_tx, _row, now) => Promise.resolve(now)),
     job: (given) =>
-      locked("forShare", async (tx, { revoked }, now) => {
+      locked(async (tx, { revoked }, now) => {
         const job = await findJob(tx, parseJob(ledger, given));
         return job && { ...job, now, keyRevoked: revoked.includes(job.key) };
       }),
     balances: async (account) => ({ credit: await creditOf(db, parseAddress(account)), tokens: null, gas: null }),
-    keys: () => ledgerRow().then((row) => ({ settlementKey: row.settlement_key, keyAdmin: row.key_admin })),
-    isRevoked: async (key) => (await ledgerRow()).revoked.includes(parseAddress(key)),
+    keys: () => ledgerRow(db).then((row) => ({ settlementKey: row.settlement_key, keyAdmin: row.key_admin })),
+    isRevoked: async (key) => (await ledgerRow(db)).revoked.includes(parseAddress(key)),
     events: (cursor) => readEvents(db, cursor),
     send,
     // A call is one transaction, so none is ever half done.
@@ -89,6 +91,10 @@ function identify(ledger: Ledger, call: Call): { id: string | undefined; digest:
   const id = named && parseJob(ledger, named);
   const proof = call.type === "claim" ? (call.proof ?? []) : undefined;
   return { id, digest: sha256Hex(JSON.stringify({ ...call, job: id, proof, terms: undefined, label: undefined })) };
+}
+
+function ledgerRow(db: Database): Promise<LedgerRow> {
+  return db.selectFrom("shadow_ledger").selectAll().executeTakeFirstOrThrow();
 }
 
 async function findJob(db: Database, id: string): Promise<Job | undefined> {

@@ -5,7 +5,7 @@ import type { Change } from "../events.js";
 import type { Job } from "../job.js";
 import type { Stake } from "./money.js";
 
-/** The one row. Every call locks it, so calls have one order, as on a chain, and events commit in that order. */
+/** The one row. */
 export interface LedgerRow {
   sole: true;
   contract: string;
