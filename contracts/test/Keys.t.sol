@@ -17,6 +17,33 @@ contract KeysTest is Fixture {
         escrow.revokeKey(STRANGER);
     }
 
+    function test_aSettlementKeyChangesNoKeys() external {
+        address key = VM.addr(KEY);
+        VM.expectRevert(SettlementKeys.EscrowNotKeyAdmin.selector);
+        VM.prank(key);
+        escrow.rotateKey(STRANGER);
+        VM.expectRevert(SettlementKeys.EscrowNotKeyAdmin.selector);
+        VM.prank(key);
+        escrow.revokeKey(key);
+    }
+
+    function test_theAdminsSignatureIsAStrangers() external {
+        address admin = VM.addr(STRANGER_KEY);
+        escrow = _deploy(address(token), VM.addr(KEY), admin);
+        _expect(SettlementKeys.EscrowUnknownKey.selector, admin);
+        _fundSignedBy(STRANGER_KEY);
+    }
+
+    /// @dev If serials went round, an admin could put a key of its own in the place of a job's key.
+    function test_serialsRunOutAndDoNotGoRound() external {
+        // The slot after EIP712's two holds the current key and its serial.
+        VM.store(address(escrow), bytes32(uint256(2)), bytes32((uint256(65_534) << 160) | uint160(STRANGER)));
+        VM.assertEq(escrow.settlementKey(), STRANGER, "slot");
+        _rotate(NEW_KEY);
+        VM.expectRevert(abi.encodeWithSignature("Panic(uint256)", 0x11));
+        _rotate(KEY);
+    }
+
     function test_afterARotationOnlyTheNewKeySignsTerms() external {
         _rotate(NEW_KEY);
         _expect(SettlementKeys.EscrowUnknownKey.selector, VM.addr(KEY));
@@ -143,6 +170,16 @@ contract KeysTest is Fixture {
         _assertSettled(Outcome.Pay, 0, BOUNTY + DEPOSIT, 0);
     }
 
+    /// @dev The limit of revoking: the contract cannot tell a reviewer whom a thief named from an honest one.
+    function test_aRevocationLeavesAClaimedJobToTheReviewerThatItsTermsName() external {
+        _reach(State.Submitted);
+        _revoke(KEY);
+        _rotate(NEW_KEY);
+        _post(Verdict.Pass, NEW_KEY);
+        _decide(Outcome.Refund);
+        _assertSettled(Outcome.Refund, BOUNTY, 0, DEPOSIT);
+    }
+
     function test_aRevokedKeysDisputedPassUnwinds() external {
         _reach(State.Held);
         _revoke(KEY);
@@ -158,11 +195,22 @@ contract KeysTest is Fixture {
     }
 
     function test_revokingAnotherKeyChangesNothing() external {
-        _judged(Verdict.Pass);
+        _reach(State.Submitted);
         _rotate(NEW_KEY);
         _revoke(NEW_KEY);
+        _post(Verdict.Pass, KEY);
         _timeOut();
         _assertSettled(Outcome.Pay, 0, BOUNTY + DEPOSIT, 0);
+    }
+
+    function test_aRetiredKeyCanBeRevokedAlone() external {
+        _reach(State.Submitted);
+        _rotate(NEW_KEY);
+        _revoke(KEY);
+        _expectRevoked();
+        _post(Verdict.Pass, KEY);
+        _post(Verdict.Pass, NEW_KEY);
+        _assertHeld(Hold.UntrustedKey, _now() + terms.reviewWindow);
     }
 
     function _judgedByALaterKey(Verdict verdict) private {

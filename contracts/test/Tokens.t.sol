@@ -54,6 +54,12 @@ contract TokensTest is Fixture {
         _fund();
     }
 
+    function test_refusesABountyThatArrivesWithMore() external {
+        token.setHabit(OddToken.Habit.GivesBonus);
+        VM.expectRevert(Credits.EscrowInexactTransfer.selector);
+        _fund();
+    }
+
     function test_refusesADepositThatArrivesShort() external {
         _fund();
         _expectShortDelivery();

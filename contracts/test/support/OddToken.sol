@@ -8,6 +8,7 @@ contract OddToken is TestToken {
     enum Habit {
         None,
         TakesFee,
+        GivesBonus,
         ReturnsFalse,
         ReturnsNothing,
         RefusesZero
@@ -46,6 +47,7 @@ contract OddToken is TestToken {
         if (to == blocked || (amount == 0 && habit == Habit.RefusesZero)) revert Refused();
         super._update(from, to, amount);
         if (habit == Habit.TakesFee) super._update(to, address(0), 1);
+        if (habit == Habit.GivesBonus) super._update(address(0), to, 1);
         address target = _callbackTarget;
         if (target == address(0)) return;
         _callbackTarget = address(0);

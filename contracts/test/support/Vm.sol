@@ -12,6 +12,7 @@ interface Vm {
     function addr(uint256 key) external pure returns (address);
     function sign(uint256 key, bytes32 digest) external pure returns (uint8 v, bytes32 r, bytes32 s);
     function prank(address caller) external;
+    function store(address target, bytes32 slot, bytes32 value) external;
     function warp(uint256 time) external;
     function getBlockTimestamp() external view returns (uint256);
     function chainId(uint256 id) external;
