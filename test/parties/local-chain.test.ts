@@ -24,7 +24,7 @@ test("the built commands take a job from its terms to the agent's wallet, and sa
     textOf(await desk.built("escrow", ...args, "--wallet", wallet));
   const offer = await operator.offer({ bounty: "100500000" });
 
-  expect(await say("client", "status", offer.path)).toContain("the client can fund it with 100.5 TEST");
+  expect(textOf(await desk.run("escrow", "status", offer.path))).toContain("the client can fund it with 100.5 TEST");
   expect(await say("client", "fund", offer.path)).toContain(`${client.address} paid the bounty of 100.5 TEST into`);
   const claimed = await say("agent", "claim", `0x${offer.id.toUpperCase()}`);
   expect(claimed).toContain(`${agent.address} paid a deposit of 7 TEST into escrow`);
@@ -37,10 +37,10 @@ test("the built commands take a job from its terms to the agent's wallet, and sa
   expect(readFileSync(submitted.kept)).toEqual(patch);
 
   await operator.judge(offer, "PASS");
-  const judged = await say("agent", "status", offer.id);
+  const judged = textOf(await desk.run("escrow", "status", offer.id));
   expect(judged).toContain(`The client, ${client.address}, can dispute the verdict, for a bond of 20 TEST.`);
   expect(codeOf(await desk.built("escrow", "settle", offer.id, "--wallet", "agent", "--json"))).toBe("TOO_EARLY");
-  textOf(await desk.built("escrow", "skip", "2h"));
+  textOf(await desk.run("escrow", "skip", "2h"));
   expect(await say("agent", "settle", offer.id)).toContain(`bounty of 100.5 TEST goes to the agent, ${agent.address}`);
   expect(await say("agent", "withdraw")).toContain("Withdrew 107.5 TEST");
   expect([await tokens("client"), await tokens("agent")]).toEqual([899_500_000n, 1_100_500_000n]);
@@ -164,7 +164,7 @@ test("a decision is signed with no ledger at hand, and anyone posts it", async (
   expect(await desk.refused("client", "decide", "--post", stray)).toBe("DECISION_MISMATCH");
   const altered = desk.save("altered.json", { ...decision, reasonText: "It passes." });
   expect(await desk.refused("client", "decide", "--post", altered)).toBe("NOT_SIGNED_BY_REVIEWER");
-  const posted = textOf(await desk.built("escrow", "decide", "--post", out, "--wallet", "client"));
+  const posted = textOf(await desk.run("escrow", "decide", "--post", out, "--wallet", "client"));
   expect(posted).toContain("The agent's deposit of 7 TEST is forfeited.\n  The agent's bond of 20 TEST is forfeited.");
   expect(await operator.escrow.job(offer.id)).toMatchObject({ state: "settled", outcome: "refund" });
 });

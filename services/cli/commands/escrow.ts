@@ -2,6 +2,7 @@ import { Argument, type Command, Option } from "commander";
 import { OUTCOMES } from "../../escrow/job.js";
 import { define, defineForParty, run, withTrustOptions } from "../escrow/define-command.js";
 import { withChainOptions, withLedgerOptions } from "../escrow/ledger-options.js";
+import { parseDuration } from "../gate/parse-duration.js";
 import { examples } from "../output.js";
 import { ADMIN_WALLET, withWalletOptions } from "../wallet/wallet-options.js";
 
@@ -96,7 +97,7 @@ function registerLedgerCommands(escrow: Command): void {
     async (options: { json?: true }) => (await local()).serve(options),
   );
   define(escrow, "skip", "move the local chain's clock ahead, to try a time-out", "2h")
-    .argument("<time>", "such as 90s, 10m, 2h or 3d")
+    .argument("<time>", "such as 90s, 10m, 2h or 3d", parseDuration)
     .action(run(async () => (await local()).skip));
   const deploy = define(escrow, "deploy", "deploy the contract", "--chain https://sepolia.base.org --wallet admin");
   withChainOptions(withWalletOptions(deploy))

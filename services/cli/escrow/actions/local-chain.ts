@@ -31,12 +31,8 @@ export function serve(options: { readonly json?: boolean }): Promise<void> {
   });
 }
 
-export async function skip(text: string): Promise<Report> {
-  const [, count, unit] = /^(\d{1,9}) ?(d|h|m|min|s)$/.exec(text.trim()) ?? [];
-  const seconds = Number(count) * SECONDS_IN[(unit === "m" ? "min" : unit) as keyof typeof SECONDS_IN];
-  if (!(seconds <= LONGEST_SKIP)) {
-    throw new Refusal("USAGE", "Give a time of at most 365 days, such as 90s, 10m, 2h or 3d.");
-  }
+export async function skip(seconds: number): Promise<Report> {
+  if (seconds > LONGEST_SKIP) throw new Refusal("USAGE", "The clock moves at most 365 days at a time.");
   const home = openHome();
   const local = await openLocalChain(home, () => firstKeys(home));
   try {
