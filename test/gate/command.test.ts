@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import fc from "fast-check";
-import { expect, inject, test } from "vitest";
+import { expect, inject, test, vi } from "vitest";
 import { parseDuration } from "../../services/cli/gate/parse-duration.js";
 import { agreedResult } from "../differential/both-commands.js";
 import { BARE, edited } from "../policy/shipped.js";
@@ -10,6 +10,9 @@ import { wallets } from "../support/chain.js";
 import { fixbond } from "../support/command.js";
 import { testDatabase } from "../support/database.js";
 import { MARKER, RIGHT, smallTask, WRONG } from "./small-task.js";
+
+// A whole job is some twenty commands.
+vi.setConfig({ testTimeout: 600_000 });
 
 const TERMS = ["--client", wallets.client.address, "--reviewer", wallets.reviewer.address, "--bounty", "1"];
 
@@ -69,8 +72,12 @@ test.each([
   const root = (await run("keys", "root")).stdout.trim();
   expect(agreedResult(["receipt.json", "--root", root], cwd)).toMatchObject({ status: 0, valid: true, verdict });
 
-  if (chain === "local") await json(0, "escrow", "skip", window);
-  else await setTimeout(Math.max(0, judged.deadline * 1000 - Date.now()));
+  if (chain === "local") {
+    const [early] = (await json(3, "gate", "settle", "terms.json", ...bare)).diagnostics;
+    expect(early.message).toContain("window_has_closed");
+    expect(early.hint).toContain(`jobDeadline is ${new Date(judged.deadline * 1000).toISOString().slice(0, 19)}Z`);
+    await json(0, "escrow", "skip", window);
+  } else await setTimeout(Math.max(0, judged.deadline * 1000 - Date.now()));
   expect(await json(0, "gate", "settle", "terms.json", ...bare)).toMatchObject({ state: "settled", outcome });
   if (chain === "shadow") {
     expect(await json(0, "gate", "erase", "terms.json", ...bare)).toEqual({ task: signed.task, erased: true });
@@ -80,7 +87,10 @@ test.each([
   await json(0, "journal", "export", "--out", "journal.jsonl");
   await json(0, "journal", "verify", "journal.jsonl", "--root", root);
   const journal = readFileSync(join(cwd, "journal.jsonl"), "utf8");
-  expect(journal.match(/payout\.send|receipt\.sign/g)).toEqual(["receipt.sign", "payout.send"]);
+  expect(journal.match(/payout\.send|receipt\.sign/g)).toEqual([
+    "receipt.sign",
+    ...Array(chain === "local" ? 2 : 1).fill("payout.send"),
+  ]);
   expect(journal).not.toContain(MARKER);
 });
 

@@ -19,6 +19,7 @@ import type { LedgerOptions } from "../escrow/ledger-options.js";
 import { type OpenEscrow, openEscrow } from "../escrow/open-escrow.js";
 import { withDatabase } from "../journal/with-database.js";
 import { watched } from "../watched.js";
+import { explainDenial } from "./explain-denial.js";
 
 export interface GateCommandOptions extends LedgerOptions {
   readonly policy?: string;
@@ -57,7 +58,7 @@ export async function withGate<T>(options: GateCommandOptions, work: (at: AtTheG
         progress.step("Proving the policy");
         gate = await openGate({ ...parts, ...local, policy: { read }, witnesses: process.env.FIXBOND_WITNESSES });
         const operator = { actor: "operator", role: "operator", session: randomUUID() } as const;
-        return await work({ ...context, gate, db, escrow, secondCheck, operator });
+        return await work({ ...context, gate, db, escrow, secondCheck, operator }).catch(explainDenial);
       } finally {
         await Promise.allSettled([gate?.close(), checking?.then((check) => check.close())]);
         await ledger.close();
