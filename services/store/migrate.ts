@@ -13,7 +13,7 @@ export async function migrate(db: Database, migrations: Record<string, Migration
     await lockUntilEnd(holder, "migrations");
     if (await isCurrent(db, migrations)) return;
     const provider = { getMigrations: () => Promise.resolve(migrations) };
-    const { error } = await new Migrator({ db, provider, allowUnorderedMigrations: true }).migrateToLatest();
+    const { error } = await new Migrator({ db, provider }).migrateToLatest();
     if (error === undefined) return;
     const message = `Cannot bring the database's schema up to date: ${(error as Error).message}.`;
     const hint = "No migration was applied. Give fixbond a database of its own, in which its user may create tables.";

@@ -37,6 +37,14 @@ test("a failed migration takes those before it back", async () => {
   await migrate(db);
 });
 
+test("a migration that is numbered before one already applied is refused", async () => {
+  const { db } = await testDatabase();
+  await expect(migrate(db, { "000-early": creating("early"), ...MIGRATIONS })).rejects.toMatchObject({
+    code: "MIGRATION_FAILED",
+    message: expect.stringContaining("000-early"),
+  });
+});
+
 test("a database that would re-encode text is refused", async () => {
   const { url, drop } = await emptyDatabase("encoding 'LATIN1' template template0");
   onTestFinished(drop);
