@@ -24,7 +24,7 @@ export class SolverError extends Error {
 }
 
 const [UNSATISFIABLE, SATISFIABLE] = [-1, 1];
-const MILLISECONDS_TO_STOP = 30_000;
+const [INTERRUPTS, MILLISECONDS_BETWEEN] = [300, 100];
 
 export class Solver {
   readonly #z3: Z3Module["Z3"];
@@ -85,15 +85,20 @@ export class Solver {
   /** Z3's own time limit needs a second thread, so a timer interrupts it instead. */
   private check(): Promise<number> {
     return new Promise((resolve, reject) => {
-      let late = false;
-      let timer = setTimeout(() => {
-        late = true;
+      let interrupts = 0;
+      // Z3 forgets an interrupt that comes before its thread has begun the check.
+      const interrupt = (): void => {
+        if (interrupts++ === INTERRUPTS) return reject(new SolverError("Z3 did not stop", false));
         this.#z3.interrupt(this.#context);
-        timer = setTimeout(() => reject(new SolverError("Z3 did not stop", false)), MILLISECONDS_TO_STOP);
-      }, this.limits.milliseconds);
+        timer = setTimeout(interrupt, MILLISECONDS_BETWEEN);
+      };
+      let timer = setTimeout(interrupt, this.limits.milliseconds);
       this.#z3
         .solver_check(this.#context, this.#solver)
-        .then((answer) => (late ? reject(new SolverError("Z3 ran out of time", true)) : resolve(answer)), reject)
+        .then(
+          (answer) => (interrupts > 0 ? reject(new SolverError("Z3 ran out of time", true)) : resolve(answer)),
+          reject,
+        )
         .finally(() => clearTimeout(timer));
     });
   }
