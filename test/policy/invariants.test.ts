@@ -11,7 +11,12 @@ import { compileRule } from "../../services/gate/policy/rules/compile-rule.js";
 import { BARE, dataOf, edited, request, setInput } from "./shipped.js";
 
 /** The rules of these actions that an operator may drop. */
-const OPTIONAL = ["hidden_tests.show hourly_quota", "hidden_tests.erase not_yet_erased"];
+const OPTIONAL: Partial<Record<ActionType, string[]>> = {
+  "patch.submit": ["job_takes_patch", "before_deadline", "size_in_bounds", "three_judged_submissions", "upload_quota"],
+  "candidate.run": ["not_yet_judged", "task_is_stored", "three_judged_submissions", "attempts_quota", "hourly_quota"],
+  "hidden_tests.show": ["hourly_quota"],
+  "hidden_tests.erase": ["not_yet_erased"],
+};
 
 function check(type: ActionType, edit: (data: FileData) => void) {
   return checkFile(`${type}.yaml`, edited(type, edit), { prove: true });
@@ -31,7 +36,7 @@ async function expectBroken(type: ActionType, edit: (data: FileData) => void): P
 }
 
 describe.each(Object.keys(INVARIANTS) as ActionType[])("%s, without examples", (type) => {
-  const needed = Object.keys(dataOf(type).rules!).filter((rule) => !OPTIONAL.includes(`${type} ${rule}`));
+  const needed = Object.keys(dataOf(type).rules!).filter((rule) => !OPTIONAL[type]?.includes(rule));
 
   test.each(needed)("is unsound without %s", (rule) =>
     expectBroken(type, ({ rules }) => Reflect.deleteProperty(rules!, rule)),
@@ -58,6 +63,9 @@ test.each<[ActionType, string, string, string]>([
   ["terms.sign", "reviewer_on_roster", "parameters.reviewer", "parameters.client"],
   ["terms.sign", "dispute_window", ">= 1", ">= 0"],
   ["job.expire", "never_a_payout", " && jobKeyRevoked", ""],
+  ["candidate.run", "patch_is_committed", "==", "!="],
+  ["candidate.run", "job_awaits_verdict", '== "submitted"', 'in ["claimed", "submitted"]'],
+  ["patch.submit", "from_claiming_agent", "==", "!="],
 ])("%s is unsound when %s has %j changed to %j", (type, rule, from, to) =>
   expectBroken(type, ({ rules }) => (rules![rule] = String(rules![rule]).replace(from, to))),
 );
@@ -92,6 +100,8 @@ test.each<[ActionType, string]>([
   ["receipt.sign", 'secondCheck == "agree"'],
   ["hold.sign", "now + 60 < jobDeadline"],
   ["job.freeze", 'context.role == "operator"'],
+  ["verdict.post", 'parameters.verdict != "INCONCLUSIVE"'],
+  ["job.read", 'context.role != "service"'],
 ])("%s cannot be made to need %s", async (type, condition) => {
   const { diagnostics, policy } = await check(type, ({ rules }) => (rules!.extra = condition));
   expect(diagnostics).toMatchObject([

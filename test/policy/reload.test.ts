@@ -2,6 +2,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { decide } from "../../services/gate/policy/decide.js";
 import { hashPolicy, type PolicyFiles } from "../../services/gate/policy/files/policy-files.js";
 import { readPolicyFolder } from "../../services/gate/policy/files/read-policy-folder.js";
+import { LIMITS } from "../../services/gate/policy/solver/with-solver.js";
 import { type Reload, type WatchOptions, watchPolicy } from "../../services/gate/policy/watch-policy.js";
 import { BARE, edited, request } from "./shipped.js";
 
@@ -24,7 +25,7 @@ test("a bad or unreadable policy is reported once and leaves the old one; a good
   const watched = await watch({ read: () => read(), report: (reload) => void reports.push(reload) });
   const first = watched.current();
 
-  read = async () => ({ ...UNSOUND, "job.read.yaml": edited("job.read", (data) => (data.rules = { off: false })) });
+  read = async () => ({ ...UNSOUND, "job.expire.yaml": edited("job.expire", (data) => (data.rules = { off: false })) });
   await watched.reload();
   expect((await watched.reload()).kind).toBe("rejected");
   read = () => readPolicyFolder("no such folder");
@@ -61,6 +62,21 @@ test("polling skips files that are still changing, and loads nothing until it ca
     ["loaded", hashPolicy(BARE)],
     ["loaded", hashPolicy(BARE)],
   ]);
+});
+
+test("a policy whose proof did not finish is reported once, and tried again until it does", async () => {
+  let [files, readings] = [BARE, 0];
+  const reports: Reload[] = [];
+  const read = async (): Promise<PolicyFiles> => (readings++, files);
+  const watched = await watch({ intervalMilliseconds: 1, read, report: (reload) => void reports.push(reload) });
+  // Running out of steps ends a proof as running out of time does, and on any host.
+  const steps = vi.spyOn(LIMITS, "steps", "get").mockReturnValue(1);
+  onTestFinished(() => steps.mockRestore());
+  [files, readings] = [STRICTER, 0];
+  await vi.waitUntil(() => readings > 5, { timeout: 200_000 });
+  steps.mockRestore();
+  await vi.waitUntil(() => watched.current().hash === hashPolicy(STRICTER), { timeout: 200_000 });
+  expect(reports.map(({ kind }) => kind)).toEqual(["rejected", "loaded"]);
 });
 
 test("a bad first policy is refused", async () => {

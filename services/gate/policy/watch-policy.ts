@@ -30,6 +30,8 @@ export interface WatchedPolicy {
 
 type Reading = { readonly key: string } & ({ readonly files: PolicyFiles } | { readonly failure: PolicyDiagnostic });
 
+const MAX_POLLS_BETWEEN_PROOFS = 1024;
+
 /**
  * Keeps a policy up to date. It polls, because file events are lost on network mounts and when a link to the folder is
  * swapped. Throws UnsoundPolicy if the first policy is bad, as there is no old one to keep.
@@ -37,12 +39,19 @@ type Reading = { readonly key: string } & ({ readonly files: PolicyFiles } | { r
 export async function watchPolicy({ read, report, intervalMilliseconds = 1000 }: WatchOptions): Promise<WatchedPolicy> {
   let policy = await loadPolicy(await read());
   let [seen, handled, closed] = [policy.hash, policy.hash, false];
+  // While the handled reading lacks only a finished proof: the polls between two tries, and those since the last.
+  let [pause, waited] = [0, 0];
   let queue: Promise<unknown> = Promise.resolve();
 
   async function take(reading: Reading): Promise<Reload> {
     const reload = await examine(reading, policy);
-    if (reload.kind !== "unchanged" && !(reload.kind === "rejected" && reading.key === handled)) await report(reload);
+    const [again, unfinished] = [reading.key === handled, isUnfinished(reload)];
+    const told = reload.kind === "rejected" && again && (unfinished || pause === 0);
+    if (reload.kind !== "unchanged" && !told) await report(reload);
     if (reload.kind === "loaded") policy = reload.policy;
+    // The pause doubles, as decisions wait behind proofs, and some proofs would never finish.
+    pause = unfinished ? Math.min(again ? pause * 2 + 1 : 1, MAX_POLLS_BETWEEN_PROOFS) : 0;
+    waited = 0;
     handled = reading.key;
     return reload;
   }
@@ -50,7 +59,7 @@ export async function watchPolicy({ read, report, intervalMilliseconds = 1000 }:
   async function poll(): Promise<void> {
     const reading = await readOnce(read);
     // Files that differ from the last reading may be half-way through an edit.
-    if (reading.key === seen && reading.key !== handled) await take(reading);
+    if (reading.key === seen && (reading.key !== handled || (pause > 0 && ++waited >= pause))) await take(reading);
     seen = reading.key;
   }
 
@@ -104,6 +113,12 @@ async function examine(reading: Reading, { hash }: Policy): Promise<Reload> {
   } catch (error) {
     return rejected([failureOf(error)]);
   }
+}
+
+/** Z3 may only have run out of time on a busy host, which says nothing about the policy. */
+function isUnfinished(reload: Reload): boolean {
+  const errors = reload.kind === "rejected" ? reload.diagnostics.filter(({ severity }) => severity === "error") : [];
+  return errors.length > 0 && errors.every(({ code }) => code === "POLICY_PROOF_FAILED");
 }
 
 function failureOf(error: unknown): PolicyDiagnostic {

@@ -22,6 +22,14 @@ const ANY_SETTLEMENT: Conditions = {
   one_settlement: "settlementsSigned == 0",
 };
 
+const ANY_POST: Conditions = {
+  job_awaits_verdict: AWAITS_VERDICT,
+  verdict_was_signed:
+    'signedVerdict != "NONE" && parameters.verdict == signedVerdict && parameters.receipt == signedReceipt',
+  patch_is_committed: "parameters.patch == jobPatch",
+  payee_is_claiming_agent: "parameters.payee == jobAgent",
+};
+
 const ANY_RECEIPT: Conditions = {
   job_is_submitted: 'jobState == "submitted"',
   receipt_is_the_jobs: RECEIPT_IS_THE_JOBS,
@@ -31,6 +39,10 @@ const ANY_RECEIPT: Conditions = {
 
 /** Whatever a policy allows must meet each of these, for all inputs. No policy file can change them. */
 export const INVARIANTS: Readonly<Partial<Record<ActionType, Conditions>>> = {
+  // Anyone else could use up the agent's uploads, and a committed patch that cannot arrive is a FAIL.
+  "patch.submit": { only_from_claiming_agent: "actorAddress == jobAgent" },
+  // A job's runs are the evidence in its receipt, which names the committed patch.
+  "candidate.run": { job_awaits_verdict: AWAITS_VERDICT, patch_is_committed: "parameters.patch == jobPatch" },
   "hidden_tests.show": {
     only_for_a_held_job: 'jobState == "held" && parameters.task == jobTask',
     only_to_its_reviewer: "actorAddress == jobReviewer",
@@ -73,13 +85,7 @@ export const INVARIANTS: Readonly<Partial<Record<ActionType, Conditions>>> = {
     pass_needs_proven_task: 'parameters.verdict != "PASS" || taskScreening == "proven"',
     second_check_agrees: SECOND_CHECK_AGREES,
   },
-  "verdict.post": {
-    job_awaits_verdict: AWAITS_VERDICT,
-    verdict_was_signed:
-      'signedVerdict != "NONE" && parameters.verdict == signedVerdict && parameters.receipt == signedReceipt',
-    patch_is_committed: "parameters.patch == jobPatch",
-    payee_is_claiming_agent: "parameters.payee == jobAgent",
-  },
+  "verdict.post": ANY_POST,
   "job.expire": {
     deadline_has_passed: "now >= jobDeadline",
     // The same call to the contract settles a judged job, so this action must not be a way round payout.send.
@@ -104,5 +110,8 @@ function all(conditions: Conditions, last: string): string {
 export const GUARANTEES: Readonly<Partial<Record<ActionType, Conditions>>> = {
   "receipt.sign": { hold_needs_no_agreement: all(ANY_RECEIPT, 'receiptVerdict == "INCONCLUSIVE"') },
   "hold.sign": { hold_needs_no_agreement: all(ANY_SETTLEMENT, 'receiptVerdict == "INCONCLUSIVE"') },
+  "verdict.post": { hold_needs_no_agreement: all(ANY_POST, 'signedVerdict == "INCONCLUSIVE"') },
   "job.freeze": { freeze_needs_no_agreement: `${FREEZABLE} && parameters.receipt == jobReceipt` },
+  // Holding and freezing both begin by reading the job.
+  "job.read": { own_read_needs_no_agreement: 'context.role in ["service", "operator"]' },
 };
