@@ -7,7 +7,7 @@ import type { SecondCheck, SecondCheckOptions } from "./second-check.js";
 import { installVerifier } from "./verifier/install-verifier.js";
 import { VerifierProcess } from "./verifier/verifier-process.js";
 
-/** Rejects for wrong settings or a verifier that cannot start: a gate that went on would hold every job. */
+/** Rejects for wrong settings or a verifier that cannot start, so that the caller can name the cause. */
 export async function openSecondCheck({ home, env, signal }: SecondCheckOptions): Promise<SecondCheck> {
   const settings = readModelSettings(env);
   const { command, folder } = await installVerifier({ home, signal });
