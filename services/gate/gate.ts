@@ -30,8 +30,8 @@ export interface Material {
 }
 
 export interface Results {
-  /** `receiptStored` comes before `receipt`, which is set only once the verdict is posted. */
-  "job.read": (JobReading & { readonly receiptStored: boolean }) | undefined;
+  /** `runsOver` comes before `receiptStored`, and that before `receipt`, which is set once the verdict is posted. */
+  "job.read": (JobReading & { readonly runsOver: boolean; readonly receiptStored: boolean }) | undefined;
   "task.create": { readonly digest: string; readonly seal: Seal };
   "patch.submit": undefined;
   /** After a sandbox fault, the same action tries again. */

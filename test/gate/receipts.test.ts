@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { sql } from "kysely";
 import { afterAll, afterEach, beforeAll, expect, inject, test } from "vitest";
 import { NO_DIGEST } from "../../services/gate/actions/value-types.js";
@@ -6,7 +7,12 @@ import { secondCheckRates } from "../../services/gate/records/second-check-rates
 import { openSecondCheck } from "../../services/gate/second-check/open-second-check.js";
 import type { SecondCheck } from "../../services/gate/second-check/second-check.js";
 import { issueReceipt, postVerdict, runPatch, uploadPatch } from "../../services/gate/steps/judge-job.js";
+import { addNewKey, developmentRoot } from "../../services/signing/keys/development-keys.js";
+import { activeKeys, withKey, withRevoked } from "../../services/signing/keys/key-changes.js";
+import { KeyStore } from "../../services/signing/keys/key-store.js";
+import { publishList } from "../../services/signing/keys/publish-list.js";
 import { sha256 } from "../../services/verdict/tree/tree.js";
+import { formatTime } from "../../verifier-js/format/scalars.js";
 import { verifyReceipt } from "../../verifier-js/index.js";
 import { RIGHT, WRONG } from "./small-task.js";
 import { AS, openWorld, refusalOf, runOnce, type TestJob, type World } from "./world.js";
@@ -175,9 +181,68 @@ test.each([
   world.reset();
   expect(await runPatch(world.gate, AS.service, job.id)).toEqual({ sandboxFault: false });
   world.hooks.runCandidate = () => Promise.reject(new Error("A finished run was run again."));
-  await runPatch(world.gate, AS.service, job.id);
+  const parameters = { job: job.id, patch: sha256(RIGHT) };
+  await world.gate.act({ type: "candidate.run", parameters, context: AS.service });
   expect(verified(await issue(job))).toMatchObject({ valid: true, reason });
 });
+
+test("of two attempts that overlap, neither is discarded", async () => {
+  const job = await world.job();
+  world.hooks.runCandidate = async (sealed) => {
+    world.hooks.runCandidate = () => runOnce(sealed, WRONG);
+    await runPatch(world.gate, AS.service, job.id);
+    return runOnce(sealed, RIGHT);
+  };
+  await job.run();
+  expect(verified(await issue(job))).toMatchObject({ valid: true, reason: "CANDIDATE_UNSTABLE" });
+});
+
+test("retries after a finished run do not use up the attempts, and so never bar the way to the receipt", async () => {
+  const job = await world.job();
+  await job.run();
+  for (let retry = 0; retry < 10; retry++) await runPatch(world.gate, AS.service, job.id);
+  expect((await job.story()).filter((line) => line.endsWith("candidate.run"))).toHaveLength(1);
+});
+
+test("hidden tests are not shown for a job whose terms the gate never signed", async () => {
+  const job = await world.job();
+  checkWith(misled);
+  await job.judge();
+  // As if a thief had signed them with the settlement key.
+  await world.db.deleteFrom("gate_terms").where("job", "=", job.id).execute();
+  const parameters = { job: job.id, task: world.task };
+  const shown = world.gate.act({ type: "hidden_tests.show", parameters, context: AS.reviewer });
+  expect(await refusalOf(shown)).toBe("TERMS_UNKNOWN");
+});
+
+test("no payload is stored that the receipt key is too new to sign, so a retry still gets a receipt", async () => {
+  const job = await world.job();
+  await job.run();
+  checkWith({
+    async checkVerdict(proposal) {
+      // Times are in whole seconds.
+      await sleep(1100);
+      await replaceReceiptKey(new Date());
+      return world.python.checkVerdict(proposal);
+    },
+  });
+  expect(await refusalOf(issue(job))).toBe("NO_SIGNING_KEY");
+  expect(await findReceipt(world.db, job.id)).toBeUndefined();
+  world.reset();
+  expect(verified(await issue(job))).toMatchObject({ valid: true, verdict: "PASS" });
+});
+
+/** As a production root does it: unlike a development key, the new one is valid only from `now`. */
+function replaceReceiptKey(now: Date): Promise<unknown> {
+  return KeyStore.locked(world.home, async (store) => {
+    const trust = (await store.installed())!;
+    const { keys, serial } = trust.list;
+    const kept = withRevoked(keys, activeKeys(keys, "service")[0]!.id, undefined);
+    const next = withKey(kept, await addNewKey(store, "service"), "service", formatTime(now), undefined);
+    const root = (await developmentRoot(store, trust))!;
+    return publishList(store, root, { ...trust.list, serial: serial + 1, keys: next }, now);
+  });
+}
 
 test("if the journal cannot be written, nothing is stored, signed or sent", async () => {
   const job = await world.job();

@@ -5,6 +5,7 @@ import { decide } from "../policy/decide.js";
 import type { Policy } from "../policy/policy.js";
 import { readJob } from "../records/jobs.js";
 import { findReceipt } from "../records/receipts.js";
+import { hasFinishedRun } from "../records/runs.js";
 import { allowedEvent, deniedEvent } from "./events.js";
 
 /** A read has no facts and no effect, so it needs neither a lock nor a certificate. */
@@ -23,5 +24,7 @@ export async function readThrough(
   if (decision.class === "R0") journal.countRead(action.type);
   else await journal.append(allowedEvent(decision));
   const job = await readJob(db, escrow, action.parameters.job);
-  return job && { ...job, receiptStored: (await findReceipt(db, job.id)) !== undefined };
+  if (!job) return undefined;
+  const receiptStored = (await findReceipt(db, job.id)) !== undefined;
+  return { ...job, receiptStored, runsOver: receiptStored || (await hasFinishedRun(db, job.id)) };
 }

@@ -1,9 +1,11 @@
+import type { InstalledList } from "../../signing/keys/key-store.js";
 import type { Signer, EvmSigner } from "../../signing/signers/signer.js";
 import type { Transaction } from "../../store/database.js";
 import type { ActionType, Context, FactsOf, ParametersOf } from "../actions/actions.js";
 import type { GateParts, Material, Results } from "../gate.js";
 
 export interface Keys {
+  readonly trust: InstalledList;
   readonly receipt: Signer;
   readonly settlement: EvmSigner;
   readonly wallet: EvmSigner;

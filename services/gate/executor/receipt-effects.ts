@@ -1,5 +1,4 @@
 import { HostError } from "../../../sandbox/host-error.js";
-import { checkStatement } from "../../../verifier-js/checks/statement.js";
 import type { VerdictMessage } from "../../../verifier-js/format/settlement.js";
 import { PAYLOAD_TYPE } from "../../../verifier-js/format/statement.js";
 import { proveEntry } from "../../journal/prove-entry.js";
@@ -12,14 +11,17 @@ import { findReceipt, receiptPart } from "../records/receipts.js";
 import { answersOn, recordAnswers } from "../records/second-checks.js";
 import type { Answer } from "../second-check/second-check.js";
 import { type Effect, type Effects, present, type Work } from "./effect.js";
+import { keyForPayload } from "./receipt-key.js";
 import { keyForJob } from "./settlement-key.js";
 
 type Settling = "settlement.sign" | "hold.sign";
 
 /** Stores the payload, signs it, and has the signature verified. */
 const signReceipt: Effect<"receipt.sign"> = {
-  async begin({ material, certificate, parameters: { job } }, tx) {
+  async begin({ material, certificate, keys, parameters: { job } }, tx) {
     const payload = Buffer.from(present(material.draft, "payload"));
+    // A job has one payload, and a key that is issued later could never sign this one.
+    await keyForPayload(keys, payload);
     await tx.insertInto("gate_payloads").values({ job, payload, certificate }).execute();
     return undefined;
   },
@@ -29,7 +31,7 @@ const signReceipt: Effect<"receipt.sign"> = {
     const { payload, envelope, settlement } = present(await findReceipt(db, job), "payload");
     const { message } = settlementFor(payload);
     if (!envelope) {
-      const signer = (await keys({ issuedAt: new Date(checkStatement(payload).predicate.issuedAt) })).receipt;
+      const signer = await keyForPayload(keys, payload);
       const signed = JSON.stringify(await signEnvelope(signer, PAYLOAD_TYPE, payload));
       const insert = db.insertInto("gate_receipts").values({ job, envelope: signed });
       await insert.onConflict((conflict) => conflict.doNothing()).execute();

@@ -3,8 +3,9 @@ import { candidateOf } from "../../verdict/judging/candidate.js";
 import { evidenceOf } from "../../verdict/judging/judge-candidate.js";
 import { jsonDigest } from "../../verdict/screening/seal.js";
 import type { TASK_ACTIONS } from "../actions/task-actions.js";
-import { findTask, findUpload, readJob } from "../records/jobs.js";
-import { hasFault, standingReport } from "../records/runs.js";
+import { Denial } from "../denial.js";
+import { findTask, findTerms, findUpload, readJob } from "../records/jobs.js";
+import { hasFault, hasFinishedRun } from "../records/runs.js";
 import { type Effects, present } from "./effect.js";
 
 export const TASK_EFFECTS: Effects<Exclude<keyof typeof TASK_ACTIONS, "job.read">> = {
@@ -49,8 +50,7 @@ export const TASK_EFFECTS: Effects<Exclude<keyof typeof TASK_ACTIONS, "job.read"
       return terms.task;
     },
     async finish({ db, tasks, runCandidate, certificate, parameters: { job, patch } }, kept) {
-      const earlier = await standingReport(db, job);
-      if (earlier && !hasFault(earlier)) return { sandboxFault: false };
+      if (await hasFinishedRun(db, job)) return { sandboxFault: false };
       const task = present(kept, "task");
       const report = await runCandidate(await tasks.open(task), present(await findUpload(db, job, patch), "patch"));
       await db.transaction().execute(async (tx) => {
@@ -64,7 +64,15 @@ export const TASK_EFFECTS: Effects<Exclude<keyof typeof TASK_ACTIONS, "job.read"
     },
   },
 
-  "hidden_tests.show": { finish: ({ tasks, parameters }) => tasks.open(parameters.task) },
+  "hidden_tests.show": {
+    async begin({ parameters: { job } }, tx) {
+      // Whoever stole the settlement key could fund a job on any task, with a reviewer of their own.
+      if (await findTerms(tx, job)) return undefined;
+      const hint = "Unless another database signed them, the settlement key is stolen: revoke it.";
+      throw new Denial("TERMS_UNKNOWN", "The gate did not sign this job's terms.", hint);
+    },
+    finish: ({ tasks, parameters }) => tasks.open(parameters.task),
+  },
 
   "hidden_tests.erase": {
     async begin({ parameters: { task } }, tx) {

@@ -10,8 +10,8 @@ export function hasFault({ runs, control }: RunReport): boolean {
 }
 
 /**
- * The first attempt without a sandbox fault, or else the last. It takes in the finished runs of those before it, so
- * that a fault cannot give a flaky patch a second chance.
+ * The first attempt without a sandbox fault, or else the last. It takes in the finished runs of all the others, so
+ * that neither a fault nor two workers at once can give a flaky patch a second chance.
  */
 export async function standingReport(db: Database, job: string): Promise<RunReport | undefined> {
   const rows = await db
@@ -23,6 +23,12 @@ export async function standingReport(db: Database, job: string): Promise<RunRepo
   const reports = rows.flatMap(({ report }) => (report === null ? [] : [JSON.parse(report) as RunReport]));
   const standing = reports.find((report) => !hasFault(report)) ?? reports.at(-1);
   if (!standing) return undefined;
-  const earlier = reports.slice(0, reports.indexOf(standing)).flatMap(({ runs }) => runs);
-  return { ...standing, runs: [...earlier.filter((run) => !isFault(run)), ...standing.runs] };
+  const others = reports.filter((report) => report !== standing).flatMap(({ runs }) => runs);
+  return { ...standing, runs: [...others.filter((run) => !isFault(run)), ...standing.runs] };
+}
+
+/** Whether an attempt has ended without a sandbox fault, so that no other is needed. */
+export async function hasFinishedRun(db: Database, job: string): Promise<boolean> {
+  const report = await standingReport(db, job);
+  return report !== undefined && !hasFault(report);
 }

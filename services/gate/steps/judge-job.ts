@@ -13,10 +13,10 @@ export function uploadPatch(gate: Gate, context: Context, job: string, patch: Ui
   return gate.act({ type: "patch.submit", parameters, context }, { patch });
 }
 
-/** Runs the committed patch, unless its receipt is stored already. */
+/** Runs the committed patch, unless that is over: asking again would use up the job's attempts, and then be denied. */
 export async function runPatch(gate: Gate, context: Context, job: string): Promise<{ sandboxFault: boolean }> {
-  const { patch, receiptStored } = await requireJob(gate, context, job);
-  if (receiptStored) return { sandboxFault: false };
+  const { patch, runsOver } = await requireJob(gate, context, job);
+  if (runsOver) return { sandboxFault: false };
   return gate.act({ type: "candidate.run", parameters: { job, patch: patch ?? NO_DIGEST }, context });
 }
 
