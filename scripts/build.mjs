@@ -1,8 +1,10 @@
 // Bundles the command into dist/. Each command's code is its own chunk, loaded only when it runs.
-import { chmodSync } from "node:fs";
+import { chmodSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 import { buildVerifier } from "./build-verifier.mjs";
 
+// A chunk is named by its content, so those of earlier builds would be packed too.
+rmSync("dist/chunks", { recursive: true, force: true });
 await build({
   entryPoints: { cli: "services/cli/main.ts" },
   outdir: "dist",

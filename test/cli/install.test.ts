@@ -45,9 +45,9 @@ async function gitUrl(): Promise<string> {
 it.each([
   ["npm pack", tarball],
   ["a git URL", gitUrl],
-])("judges a patch when installed from %s", async (_, source) => {
+])("judges a patch when installed from %s", { timeout: 600_000 }, async (_, source) => {
   const project = scratch({ "package.json": "{}" });
-  await succeed("npm", ["install", "--prefer-offline", await source()], project);
+  await succeed("npm", ["install", "--prefer-offline", "--no-audit", await source()], project);
   const examples = join(project, "node_modules/fixbond/examples");
   writeFileSync(join(examples, "billsplit/task.yaml"), "title: Splitting a bill\nruns: 2\n");
   const args = ["check", join(examples, "billsplit"), join(examples, "patches/right-rewritten.patch")];
