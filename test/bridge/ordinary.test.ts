@@ -47,6 +47,25 @@ describe("ordinary tests", () => {
     expect(troubles(await runner.run({ code: task.repo, limits: LIMITS, mode: RECORDING }))).toEqual([]);
   });
 
+  it("may fail and leave objects behind whose finalizers parse source", async () => {
+    const task = taskOf({
+      repo: { "lib.py": "" },
+      hidden: {
+        "test_litter.py": [
+          "import ast, gc",
+          "class Litter:",
+          "    def __init__(self): self.cycle = self",
+          "    def __del__(self): ast.parse('1'); Litter()",
+          "def test_it():",
+          "    Litter(); gc.set_threshold(10, 1, 1)",
+          "    assert False",
+        ].join("\n"),
+      },
+    });
+    const { ending, tests } = await (await runnerFor(task)).run({ code: task.repo, limits: LIMITS, mode: RECORDING });
+    expect([ending, tests.get("test_litter.py::test_it")?.outcome]).toEqual(["completed", "failed"]);
+  });
+
   it("get the repo's package, while pytest keeps its own of the same name", async () => {
     const task = taskOf({
       repo: {

@@ -203,6 +203,13 @@ describe("screening sorts the tests", () => {
     ]);
   });
 
+  it("finds the tests in a lone tests.py, as unittest does", async () => {
+    const seal = await screen(
+      task([], { repo: { ...BUGGY, "tests.py": OWN }, hidden: { "tests.py": OWN + lines(SHOWS_BUG) } }),
+    );
+    expect([names(seal.tests.hidden), names(seal.tests.regression)]).toEqual([["test_two"], ["test_zero"]]);
+  });
+
   it("sees the tests that come after one which the bug crashes", async () => {
     const seal = await screen(
       task([SHOWS_BUG], {

@@ -1,11 +1,12 @@
 """One pytest session, from its arguments to the last event."""
 
 import contextlib
+import gc
 import io
 import os
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from typing import Any, NoReturn
 
 import pytest
@@ -16,6 +17,18 @@ from .reporter import Reporter, shorten
 from .settings import ARGUMENTS, Settings
 
 
+class _NoCollectionInReports:
+    """A report parses source. Python 3.11 raises SystemError if a finalizer parses too, in the middle of that."""
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_makereport(self) -> Generator[Any]:
+        was_enabled = gc.isenabled()
+        gc.disable()
+        yield
+        if was_enabled:
+            gc.enable()
+
+
 def run_session(orders: dict[str, Any], reporter: Reporter, last_words: Callable[[], dict[str, Any]]) -> NoReturn:
     """Run the tests and end the process, without waiting for threads that they left behind."""
     os.set_inheritable(EVENT_DESCRIPTOR, False)
@@ -24,7 +37,7 @@ def run_session(orders: dict[str, Any], reporter: Reporter, last_words: Callable
     status: int
     try:
         with contextlib.redirect_stderr(complaints):
-            status = pytest.main(list(ARGUMENTS), plugins=[Settings(orders), reporter])
+            status = pytest.main(list(ARGUMENTS), plugins=[Settings(orders), _NoCollectionInReports(), reporter])
     except BaseException:
         # What a conftest.py or a test module raises while it loads can get this far.
         complaints.write(traceback.format_exc())

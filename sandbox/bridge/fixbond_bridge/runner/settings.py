@@ -49,6 +49,8 @@ class Settings:
     def pytest_cmdline_main(self, config: Any) -> None:
         for option in ("usepdb", "trace", "collectonly", "lf", "stepwise", "showlocals"):
             setattr(config.option, option, False)
+        # unittest's discovery finds this name, and pytest's does not.
+        config.addinivalue_line("python_files", "tests.py")
         paths = self._paths
         if paths is None:
             # The value of a dropped option is left behind as if it were a path, so only `testpaths` is asked.
