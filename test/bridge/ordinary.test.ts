@@ -47,6 +47,25 @@ describe("ordinary tests", () => {
     expect(troubles(await runner.run({ code: task.repo, limits: LIMITS, mode: RECORDING }))).toEqual([]);
   });
 
+  it("take their patches away with them", async () => {
+    const task = taskOf({
+      repo: { "lib.py": "def use(thing=None): pass\n" },
+      hidden: {
+        "test_two.py": [
+          "import builtins, ipaddress, lib",
+          "def test_patches(monkeypatch):",
+          "    real = builtins.__import__",
+          "    monkeypatch.setattr(builtins, '__import__', lambda name, *_, **__: real(name, fromlist=['_']))",
+          "    lib.use()",
+          "def test_next(use=lib.use):",
+          "    use(ipaddress.ip_address('127.0.0.1'))",
+        ].join("\n"),
+      },
+    });
+    const runner = await runnerFor(task);
+    expect(troubles(await runner.run({ code: task.repo, limits: LIMITS, mode: RECORDING }))).toEqual([]);
+  });
+
   it("may fail and leave objects behind whose finalizers parse source", async () => {
     const task = taskOf({
       repo: { "lib.py": "" },

@@ -46,6 +46,10 @@ class Ambient:
                 self._repeat(__import__(module), name)
         self._watch_log_levels()
 
+    @property
+    def has_notices(self) -> bool:
+        return bool(self._notices)
+
     def take_notices(self) -> list[Notice]:
         # PYTEST_CURRENT_TEST names the hidden test.
         notices = [notice for notice in self._process.changes() if not notice[1].startswith("PYTEST_")]

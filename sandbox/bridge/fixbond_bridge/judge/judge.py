@@ -59,7 +59,8 @@ class Judge:
 
     def catch_up(self) -> None:
         """Exchange what is waiting to be said: the work of the subject's own threads, or a teardown's changes."""
-        if self.peer.links.by_number:
+        # A patch that is left in force would call its replacement after the test has taken that back.
+        if self.peer.links.by_number or self.ambient.has_notices:
             self.ask("idle")
 
     def recorded(self) -> Delegations:
