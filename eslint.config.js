@@ -5,11 +5,15 @@ import tseslint from "typescript-eslint";
 // Top to bottom. A folder may import from the rows below its own, never from those above.
 const LAYERS = [
   ["services/cli"],
+  ["services/api", "services/mcp", "services/web"],
+  ["services/jobs"],
   ["services/gate"],
   ["services/escrow", "services/journal"],
   ["services/signing", "services/store"],
   ["services/verdict"],
   ["sandbox"],
+  ["services/client"],
+  ["services/wire"],
   ["verifier-js"],
 ];
 

@@ -1,7 +1,9 @@
 // Bundles the command into dist/. Each command's code is its own chunk, loaded only when it runs.
 import { chmodSync, rmSync } from "node:fs";
 import { build } from "esbuild";
+import { buildClient } from "./build-client.mjs";
 import { buildVerifier } from "./build-verifier.mjs";
+import { buildWeb } from "./build-web.mjs";
 
 // A chunk is named by its content, so those of earlier builds would be packed too.
 rmSync("dist/chunks", { recursive: true, force: true });
@@ -17,4 +19,4 @@ await build({
   packages: "external",
 });
 chmodSync("dist/cli.js", 0o755);
-await buildVerifier();
+await Promise.all([buildVerifier(), buildClient(), buildWeb()]);

@@ -15,6 +15,10 @@ import { registerTaskExport } from "./commands/task-export.js";
 import { registerVerify } from "./commands/verify.js";
 import { registerWallet } from "./commands/wallet.js";
 import { registerWitness } from "./commands/witness.js";
+import { registerRemote } from "./commands/remote.js";
+import { registerServe } from "./commands/serve.js";
+import { registerTry } from "./commands/try.js";
+import { registerWorker } from "./commands/worker.js";
 import { reportFailure } from "./failure.js";
 
 const program = new Command("fixbond").version(packageVersion).exitOverride();
@@ -31,6 +35,10 @@ registerJournal(program);
 registerWitness(program);
 registerWallet(program);
 registerEscrow(program);
+registerServe(program);
+registerWorker(program);
+registerRemote(program);
+registerTry(program);
 registerDoctor(program);
 
 try {

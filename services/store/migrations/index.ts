@@ -3,6 +3,11 @@ import * as journal from "./001-journal.js";
 import * as chainOutbox from "./002-chain-outbox.js";
 import * as gate from "./003-gate.js";
 import * as shadowLedger from "./004-shadow-ledger.js";
+import * as tasks from "./005-tasks.js";
+import * as accounts from "./006-accounts.js";
+import * as jobs from "./007-jobs.js";
+import * as webhooks from "./008-webhooks.js";
+import * as work from "./009-work.js";
 
 /** Imported, not read from a folder, so that the bundle holds them. A released migration is never changed or renamed. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -10,4 +15,9 @@ export const MIGRATIONS: Record<string, Migration> = {
   "002-chain-outbox": chainOutbox,
   "003-gate": gate,
   "004-shadow-ledger": shadowLedger,
+  "005-tasks": tasks,
+  "006-accounts": accounts,
+  "007-jobs": jobs,
+  "008-webhooks": webhooks,
+  "009-work": work,
 };
