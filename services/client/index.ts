@@ -1,0 +1,12 @@
+export type { HoldView, JobEvent, JobState, JobSummary, JobView } from "../wire/job.js";
+export type { RouteName } from "../wire/routes.js";
+export type { Account } from "../wire/routes/account-routes.js";
+export type { ServiceView } from "../wire/routes/public-routes.js";
+export type { TaskSummary, TaskView } from "../wire/task.js";
+export type { TrustView } from "../wire/trust.js";
+export { allItems, type Page } from "./all-items.js";
+export { ApiError } from "./api-error.js";
+export type { ClientOptions } from "./connection.js";
+export { createClient } from "./create-client.js";
+export type { CallOptions, Client, FollowOptions, Input, Output } from "./methods.js";
+export type { RetryOptions } from "./with-retries.js";
