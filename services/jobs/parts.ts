@@ -4,11 +4,13 @@ import type { Gate } from "../gate/gate.js";
 import type { TaskStore } from "../gate/tasks/interfaces.js";
 import type { Journal } from "../journal/journal.js";
 import type { Database } from "../store/database.js";
+import type { Notifications } from "./notifications.js";
 
 /** What `fixbond serve` has open. A function picks those that it needs. */
 export interface Parts {
   readonly home: string;
   readonly db: Database;
+  readonly notifications: Notifications;
   readonly journal: Journal;
   readonly gate: Gate;
   readonly escrow: Escrow;
