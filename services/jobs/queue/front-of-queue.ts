@@ -1,0 +1,28 @@
+import { sql } from "kysely";
+import type { Database } from "../../store/database.js";
+import type {} from "./tables.js";
+import type { Work } from "./work.js";
+
+/**
+ * How many of each kind are on offer. It is also the most that one kind waits behind the other. It need not grow
+ * with the number of workers, since each lease brings the next piece forward at once.
+ */
+export const FRONT = 4;
+
+/** The oldest work that may start now. Only this is in BullMQ, so a backlog costs neither memory nor time there. */
+export async function frontOfQueue(db: Database): Promise<(Work & { readonly waitedSeconds: number })[]> {
+  const oldest = (kind: Work["kind"]) =>
+    db
+      .selectFrom("work")
+      .select(["kind", "id", sql<number>`extract(epoch from now() - due_at)::float8`.as("waitedSeconds")])
+      .where("state", "=", "waiting")
+      .where("kind", "=", kind)
+      .where("due_at", "<=", sql<Date>`now()`)
+      .orderBy("requested_at")
+      .limit(FRONT);
+  return db
+    .selectFrom(oldest("run").as("runs"))
+    .selectAll()
+    .unionAll(db.selectFrom(oldest("screen").as("screenings")).selectAll())
+    .execute();
+}
