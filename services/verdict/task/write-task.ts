@@ -1,7 +1,6 @@
-import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { Refusal } from "../diagnostic.js";
-import { fileRefusal } from "../tree/file-refusal.js";
+import { claimFolder } from "../tree/claim-folder.js";
 import type { Entry } from "../tree/tree.js";
 import { writeTree } from "../tree/write-tree.js";
 import type { Task } from "./task.js";
@@ -22,17 +21,5 @@ export function writeTask(task: Omit<Task, "settings">, folder: string): void {
     for (const name of ["repo", "hidden", ...files.keys()])
       rmSync(join(folder, name), { recursive: true, force: true });
     throw error;
-  }
-}
-
-function claimFolder(folder: string): void {
-  try {
-    if (existsSync(folder) && readdirSync(folder).length > 0) {
-      const details = { hint: "Name a new folder, or empty this one first.", path: folder };
-      throw new Refusal("FOLDER_NOT_EMPTY", `${folder} is not empty.`, details);
-    }
-    mkdirSync(folder, { recursive: true });
-  } catch (error) {
-    throw fileRefusal(error, "FOLDER_UNWRITABLE", "write", folder);
   }
 }

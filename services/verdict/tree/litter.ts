@@ -1,5 +1,4 @@
 import { foldersAbove } from "./paths.js";
-import type { Tree } from "./tree.js";
 
 /** What tools leave in a folder. No tree holds it, so using a repo does not change its digest. */
 export const LITTER = {
@@ -37,9 +36,10 @@ export function environmentFolders(paths: Iterable<string>): Set<string> {
   return new Set([...paths].filter((path) => path.endsWith(suffix)).map((path) => path.slice(0, -suffix.length)));
 }
 
-/** The tree as `readTree` would give it back after `writeTree`. */
-export function withoutLitter(tree: Tree): Tree {
+/** The tree as `readTree` would give it back after `writeTree`. Each of `roots` counts as a tree's root. */
+export function withoutLitter<T>(tree: ReadonlyMap<string, T>, roots: readonly string[] = []): ReadonlyMap<string, T> {
   const environments = environmentFolders(tree.keys());
+  for (const root of roots) environments.delete(root);
   const isLitter = (path: string): boolean =>
     path.split("/").some(isLitterName) || foldersAbove(path).some((folder) => environments.has(folder));
   return new Map([...tree].filter(([path]) => !isLitter(path)));
