@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { makeReadable } from "./make-readable.js";
+import { markUsed } from "./mark-used.js";
 import { withLock } from "./with-lock.js";
 
 /** Makes a cached folder unless it exists. It appears whole or not at all, and only one process builds it. */
@@ -8,7 +9,7 @@ export async function buildOnce(
   build: (draft: string) => Promise<void>,
   signal?: AbortSignal,
 ): Promise<void> {
-  if (existsSync(folder)) return;
+  if (markUsed(folder)) return;
   const draft = `${folder}.draft`;
   const discardDraft = (): void => rmSync(draft, { recursive: true, force: true, maxRetries: 5 });
   const buildIfMissing = async (): Promise<void> => {

@@ -19,6 +19,12 @@ installSystemPackages([
   { name: "postgresql", dnf: "postgresql-server", zypper: "postgresql-server", met: postgresInstalled },
 ]);
 installPythonTools();
+// Only the tests need it: without REDIS_URL the queue is in PostgreSQL.
+if (process.argv.includes("--redis")) {
+  const redis = { name: "redis", "apt-get": "redis-server", met: () => onPath("redis-server") };
+  if (!redis.met()) console.error("The tests run the queue on a private Redis as well. The demo needs none.");
+  installSystemPackages([redis]);
+}
 // Large, and needed by only the test that runs the verifier in a browser.
 if (process.argv.includes("--browser")) {
   installSystemPackages([{ name: "chromium", met: () => onPath("chromium") || onPath("chromium-browser") }]);

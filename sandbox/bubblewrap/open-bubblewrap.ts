@@ -2,6 +2,7 @@ import { release } from "node:os";
 import { join } from "node:path";
 import { bridgeSource } from "../bridge-source.js";
 import { HostError } from "../host-error.js";
+import { markUsed } from "../mark-used.js";
 import { packageRoot } from "../package-root.js";
 import { compiledCopy, readPythonSource } from "../python-source.js";
 import type { RunRequest, RunResult, Sandbox } from "../sandbox.js";
@@ -26,6 +27,7 @@ export async function openBubblewrap(
 
   async function run(request: RunRequest): Promise<RunResult> {
     const { interpreter, folder: env } = request.environment;
+    markUsed(env);
     const copy = { home, interpreter, signal: request.signal };
     const [bridge, supervisor] = await Promise.all([
       compiledCopy(bridgeSource(), { ...copy, mountPoint: "/bridge" }),

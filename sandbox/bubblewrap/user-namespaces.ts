@@ -42,7 +42,7 @@ export function namespaceHint(bwrap: string, setting: (name: string) => string |
       "Or lift the restriction: `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`."
     );
   }
-  return "The kernel must allow user namespaces, and bwrap must not be setuid. A container must be privileged.";
+  return "The kernel must allow user namespaces, and bwrap must not be setuid. For a container, see docs/workers.md.";
 }
 
 function readSetting(name: string): string | undefined {

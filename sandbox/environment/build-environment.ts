@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, symlinkSync } from "node:fs";
+import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { buildOnce } from "../build-once.js";
 import { HostError } from "../host-error.js";
+import { markUsed } from "../mark-used.js";
 import { cacheKey } from "./cache-key.js";
 import { cachedRecord } from "./cached-record.js";
 import { compileBytecode } from "./compile-bytecode.js";
@@ -27,7 +28,7 @@ export async function buildEnvironment(request: BuildRequest): Promise<PythonEnv
     join(home, "environments", cacheKey(key, executable, stamp));
   const interpreter = await cachedRecord<Interpreter>({
     path: join(home, "environments", `${key}.json`),
-    isCurrent: (recorded) => stillInstalled(recorded) && existsSync(folderFor(recorded)),
+    isCurrent: (recorded) => stillInstalled(recorded) && markUsed(folderFor(recorded)),
     make: async () => {
       const found = await findInterpreter(lock.python, signal);
       await buildOnce(folderFor(found), (draft) => install(draft, found, pins, request), signal);

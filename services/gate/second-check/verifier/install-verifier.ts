@@ -4,6 +4,7 @@ import { buildEnvironment } from "../../../../sandbox/environment/build-environm
 import type { EnvironmentContext } from "../../../../sandbox/environment/environment-context.js";
 import { findInterpreter } from "../../../../sandbox/environment/find-interpreter.js";
 import { parsePins } from "../../../../sandbox/environment/requirements.js";
+import { keepMarked } from "../../../../sandbox/mark-used.js";
 import { packageRoot } from "../../../../sandbox/package-root.js";
 import type { Command } from "./line-process.js";
 
@@ -14,6 +15,7 @@ export async function installVerifier(context: EnvironmentContext): Promise<{ co
   const { version } = await findInterpreter(undefined, context.signal);
   const lock = { python: version, packages: parsePins(readFileSync(REQUIREMENTS, "utf8")) };
   const { folder } = await buildEnvironment({ ...context, home: resolve(context.home), lock });
+  keepMarked(folder);
   const command = {
     file: join(folder, "bin/python"),
     args: ["-s", "-B", "-m", "fixbond_verify.second_check"],
