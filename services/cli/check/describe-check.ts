@@ -83,7 +83,7 @@ function indented(message: string): string[] {
     .map((line) => `    ${line}`.trimEnd());
 }
 
-function listed(paths: readonly string[]): string {
+export function listed(paths: readonly string[]): string {
   const more = paths.length > SHOWN_BY_NAME ? `, and ${paths.length - SHOWN_BY_NAME} more` : "";
   return paths.slice(0, SHOWN_BY_NAME).join(", ") + more;
 }

@@ -26,7 +26,7 @@ const MOST_EXTENSION_BYTES = 1024 * 1024;
 export function* tarMembers(tar: Buffer): Generator<Member | undefined> {
   let extension = new Map<string, string>();
   for (let at = 0; ; ) {
-    const header = headerAt(tar, at);
+    const header = headerAt(tar, at, extension.get("path"));
     if (header.nullBlock) {
       if (!isZero(tar.subarray(at))) throw damaged("there is more after its end");
       return;
@@ -48,11 +48,12 @@ export function* tarMembers(tar: Buffer): Generator<Member | undefined> {
   }
 }
 
-function headerAt(tar: Buffer, at: number): Header {
+function headerAt(tar: Buffer, at: number, path: string | undefined): Header {
   if (at + BLOCK > tar.length) throw damaged("its end is missing");
   let header: Header | undefined;
   try {
-    header = new Header(tar, at);
+    // Given no long name, it takes a file whose shortened name ends in a slash for a folder.
+    header = new Header(tar, at, { path });
   } catch (cause) {
     throw damaged(`the header at byte ${at} cannot be read`, { cause });
   }

@@ -14,7 +14,7 @@ export interface Failure {
   readonly message: string;
 }
 
-export function failuresOf({ tests }: Evidence, { runs, control }: Trials): Failure[] {
+export function failuresOf({ tests }: Pick<Evidence, "tests">, { runs, control }: Trials): Failure[] {
   return [...failuresIn(tests, runs, "candidate"), ...failuresIn(tests, control ? [control] : [], "control")];
 }
 

@@ -1,54 +1,40 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { Refusal } from "../../diagnostic.js";
 import { applyPatch } from "../../patch/apply-patch.js";
 import { changedPaths } from "../../tree/changed-paths.js";
 import type { Tree } from "../../tree/tree.js";
+import { diffSteps, NO_SETTINGS, outputOf } from "./diff-steps.js";
 import { runGit } from "./run-git.js";
 
-const MODES = { file: "100644", executable: "100755", link: "120000" } as const;
-
-const NO_SETTINGS = {
-  GIT_CONFIG_GLOBAL: "/dev/null",
-  GIT_CONFIG_NOSYSTEM: "1",
-  GIT_CONFIG_COUNT: "0",
-  GIT_CONFIG_PARAMETERS: undefined,
-  GIT_ATTR_NOSYSTEM: "1",
-  HOME: undefined,
-  XDG_CONFIG_HOME: undefined,
-};
-
-/** A git diff that turns `before` into `after`. It is made in an empty repository, where no setting can shape it. */
+/** A git diff with which `applyPatch` turns `before` into exactly `after`. */
 export function makePatch(before: Tree, after: Tree): Buffer {
-  const paths = changedPaths(before, after);
+  const astray = (patch: Buffer): string[] => changedPaths(applyPatch(before, patch).tree, after);
+  const readable = gitDiff(before, after, "");
+  try {
+    if (astray(readable).length === 0) return readable;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+  }
+  // Some text looks like damage and gets mended, as a lone CRLF may. Binary data is taken as it is.
+  const literal = gitDiff(before, after, "* -diff\n");
+  const [path] = astray(literal);
+  if (path !== undefined) throw new Error(`The patch does not reproduce ${path}.`);
+  return literal;
+}
+
+function gitDiff(before: Tree, after: Tree, attributes: string): Buffer {
   const scratch = mkdtempSync(join(tmpdir(), "fixbond-diff-"));
   try {
-    const git = (args: readonly string[], input?: Buffer): Buffer => {
-      const { ok, output, complaint } = runGit(scratch, args, input, NO_SETTINGS);
-      if (!ok) throw new Error(`git ${args[0]} failed: ${complaint}`);
-      return output;
-    };
-    git(["init", "--quiet", "--bare", "--template="]);
-    git(
-      ["fast-import", "--quiet"],
-      Buffer.concat([...commitOf("before", before, paths), ...commitOf("after", after, paths)]),
-    );
-    const patch = git(["diff-tree", "-p", "--binary", "-M", "before", "after"]);
-    const [astray] = changedPaths(applyPatch(before, patch).tree, after);
-    if (astray !== undefined) throw new Error(`The reference patch does not reproduce ${astray}.`);
-    return patch;
+    mkdirSync(join(scratch, "info"));
+    writeFileSync(join(scratch, "info/attributes"), attributes);
+    let output: Buffer = Buffer.alloc(0);
+    for (const step of diffSteps(before, after, ["-M"])) {
+      output = outputOf(step, runGit(scratch, step[0], Buffer.concat(step[1]), NO_SETTINGS));
+    }
+    return output;
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
-}
-
-/** In the language of `git fast-import`. */
-function commitOf(branch: string, tree: Tree, paths: readonly string[]): Buffer[] {
-  const files = paths.flatMap((path) => {
-    const entry = tree.get(path);
-    if (!entry) return [];
-    const name = path.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n");
-    return [Buffer.from(`M ${MODES[entry.kind]} inline "${name}"\ndata ${entry.content.length}\n`), entry.content];
-  });
-  return [Buffer.from(`commit refs/heads/${branch}\ncommitter <> 0 +0000\ndata 0\n`), ...files, Buffer.from("\n")];
 }
