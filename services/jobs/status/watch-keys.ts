@@ -1,0 +1,27 @@
+import type { InstalledList } from "../../signing/keys/key-store.js";
+import { KeyStore } from "../../signing/keys/key-store.js";
+import { listWithRoles, SERVICE_ROLES, usableKey } from "../../signing/keys/usable-keys.js";
+import type { Parts } from "../parts.js";
+import { rememberFor } from "../remember-for.js";
+
+const FRESH_MS = 5000;
+
+export interface KeyStatus extends InstalledList {
+  /** Whether this host can sign receipts, settlements and checkpoints now. */
+  readonly usable: boolean;
+}
+
+/** The installed list, as of a few seconds ago: reading it takes a lock and checks a signature. */
+export function watchKeys({ home, clock }: Pick<Parts, "home" | "clock">): () => Promise<KeyStatus> {
+  return rememberFor(FRESH_MS, clock, () =>
+    KeyStore.locked(home, async (store) => {
+      const trust = await listWithRoles(store, SERVICE_ROLES, clock());
+      try {
+        for (const role of SERVICE_ROLES) usableKey(store, trust, role, clock());
+        return { ...trust, usable: true };
+      } catch {
+        return { ...trust, usable: false };
+      }
+    }),
+  );
+}
