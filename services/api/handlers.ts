@@ -11,6 +11,8 @@ export interface Request<Of extends Route> {
   readonly params: Parsed<Of["params"]>;
   readonly query: Parsed<Of["query"]>;
   readonly body: Parsed<Of["body"]>;
+  /** The service's address, as its users know it. */
+  readonly publicUrl: string;
   /** Where an event stream resumes. */
   readonly lastEventId: string | undefined;
   /** Aborted when the connection closes, or the service stops. */

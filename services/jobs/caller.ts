@@ -6,6 +6,6 @@ export interface Caller {
   readonly role: Role;
   /** The wallet that it has proved, in lower case. */
   readonly address: string | null;
-  /** The request, for the journal. */
+  /** The request's uuid, for the journal. Every attempt under one idempotency key has the same. */
   readonly session: string;
 }

@@ -17,6 +17,10 @@ export interface Route {
   readonly params?: z.ZodObject;
   readonly query?: z.ZodObject;
   readonly body?: z.ZodType | Bytes;
+  /** The largest body, in bytes or as one of the server's limits. Unless given, `jsonBytes`, or `uploadBytes` for Bytes. */
+  readonly bodyLimit?: number | "patchBytes";
+  /** Its handler holds a whole task in memory, so only a few such requests are served at once. */
+  readonly heavy?: true;
   /** 200 unless given. */
   readonly status?: 201 | 202;
   readonly response: z.ZodType | Bytes;

@@ -13,6 +13,8 @@ const token = z.object({
   expiresAt: instant.nullable(),
   revokedAt: instant.nullable(),
 });
+export type Token = z.infer<typeof token>;
+
 const roster = z.object({ reviewers: z.array(address) });
 
 const parties = ["client", "agent", "reviewer"] as const;

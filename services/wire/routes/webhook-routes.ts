@@ -1,8 +1,9 @@
 import { z } from "zod";
+import { jobEvent } from "../job.js";
 import type { Routes } from "../route.js";
 import { instant, pageOf, paging, text, uuid } from "../scalars.js";
 
-const webhookEvent = z.enum(["job.judged", "job.held", "job.settled"]);
+export const webhookEvent = z.enum(["job.judged", "job.held", "job.settled"]);
 const webhook = z.object({ id: uuid, url: z.string(), events: z.array(webhookEvent), createdAt: instant });
 const delivery = z.object({
   id: z.string(),
@@ -12,6 +13,12 @@ const delivery = z.object({
   lastResult: z.string().nullable(),
   createdAt: instant,
 });
+export type WebhookEvent = z.infer<typeof webhookEvent>;
+export type Webhook = z.infer<typeof webhook>;
+export type Delivery = z.infer<typeof delivery>;
+
+/** What a webhook's target is sent. */
+export const webhookMessage = z.object({ type: webhookEvent, timestamp: instant, data: jobEvent });
 
 const listeners = ["client", "agent", "reviewer", "operator"] as const;
 const hooked = z.object({ webhook: uuid });

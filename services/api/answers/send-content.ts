@@ -1,0 +1,14 @@
+import type { FastifyReply } from "fastify";
+import type { Content } from "../handlers.js";
+
+export function sendContent(reply: FastifyReply, media: string, { content, name }: Content): FastifyReply {
+  if (name !== undefined) {
+    // A name may come from a task's title, and ends up in a header and then on a disk.
+    const safe = name.replace(/[^\w.-]+/g, "-").replace(/^[.-]+/, "");
+    reply.header("content-disposition", `attachment; filename="${safe.slice(-120) || "download"}"`);
+  }
+  if (typeof content !== "string") {
+    return reply.type(media).send(Buffer.from(content.buffer, content.byteOffset, content.byteLength));
+  }
+  return reply.type(`${media}; charset=utf-8`).send(content);
+}
