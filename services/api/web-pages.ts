@@ -17,21 +17,20 @@ const PAGES = {
 
 const POLICY = /<meta http-equiv="Content-Security-Policy" content="([^"]+)"/;
 const ROOT_SLOT = '<meta name="fixbond-root" content=""';
-const outsideTheApi = { schema: { hide: true }, config: { rateLimit: false } } as const;
 
 /** Serves the pages that `npm run build` wrote to `webRoot`. */
 export async function registerWebPages(app: FastifyInstance, webRoot: string): Promise<void> {
   await app.register(async (pages) => {
     await pages.register(fastifyStatic, { root: join(webRoot, "assets"), serve: false });
     // An asset is named by its content.
-    pages.get<{ Params: { file: string } }>("/assets/:file", outsideTheApi, ({ params: { file } }, reply) =>
+    pages.get<{ Params: { file: string } }>("/assets/:file", ({ params: { file } }, reply) =>
       /^\w[\w.-]{0,99}$/.test(file) ? reply.sendFile(file, { maxAge: "365d", immutable: true }) : reply.callNotFound(),
     );
-    pages.get("/", outsideTheApi, (_request, reply) => reply.redirect("/jobs"));
+    pages.get("/", (_request, reply) => reply.redirect("/jobs"));
 
     for (const [name, paths] of Object.entries(PAGES)) {
       for (const path of paths) {
-        pages.get(path, outsideTheApi, async (request, reply) => {
+        pages.get(path, async (request, reply) => {
           const html = await readFile(join(webRoot, `${name}.html`), "utf8");
           // The policy is in the page, so that a saved copy keeps it. Only a header can forbid framing.
           const policy = `${POLICY.exec(html)?.[1] ?? "default-src 'none'"}; frame-ancestors 'none'`;
