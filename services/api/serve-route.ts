@@ -55,7 +55,8 @@ export async function serveRoute(
   const giveBack = mostBytes > SMALL_BODY_BYTES ? await frame.bodies.take(holder, mostBytes, signal()) : undefined;
   try {
     const bytes = route.body && (await readBody(request.raw, reply.raw, { mostBytes, silenceMs: limits.silenceMs }));
-    const body = bytes && route.body && !("media" in route.body) ? parseInput(route.body, parseJson(bytes), "body") : bytes;
+    const body =
+      bytes && route.body && !("media" in route.body) ? parseInput(route.body, parseJson(bytes), "body") : bytes;
 
     const call = async (session: string): Promise<unknown> => {
       const done = route.heavy && (await frame.heavyWork.take(holder, 1, signal()));
@@ -86,10 +87,16 @@ export async function serveRoute(
     } else {
       // The schema drops whatever else a handler returned.
       const perform = async (session: string): Promise<string> => JSON.stringify(response.parse(await call(session)));
-      const json = (): string => JSON.stringify([route.method, route.path, params, query, body === bytes ? null : body]);
+      const json = (): string =>
+        JSON.stringify([route.method, route.path, params, query, body === bytes ? null : body]);
       const { text, replayed } = await inTime(
         account && key !== undefined
-          ? frame.answerOnce({ account: account.name, key, content: [json(), body === bytes ? bytes : undefined], perform })
+          ? frame.answerOnce({
+              account: account.name,
+              key,
+              content: [json(), body === bytes ? bytes : undefined],
+              perform,
+            })
           : perform(request.id).then((answer) => ({ text: answer, replayed: false })),
       );
       if (replayed) reply.header("idempotent-replayed", "true");

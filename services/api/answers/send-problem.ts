@@ -40,6 +40,7 @@ export function sendProblemRaw(error: NodeJS.ErrnoException, socket: Duplex): vo
 
 function refusalOf({ code }: NodeJS.ErrnoException): Refusal {
   if (code === "HPE_HEADER_OVERFLOW") return new Refusal("HEADERS_TOO_LARGE", "The address and headers are too long.");
-  if (code === "ERR_HTTP_REQUEST_TIMEOUT") return new Refusal("REQUEST_TOO_SLOW", "The request took too long to arrive.");
+  if (code === "ERR_HTTP_REQUEST_TIMEOUT")
+    return new Refusal("REQUEST_TOO_SLOW", "The request took too long to arrive.");
   return new Refusal("REQUEST_MALFORMED", "The request is not HTTP/1.1.");
 }

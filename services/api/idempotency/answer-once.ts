@@ -62,7 +62,8 @@ export function answerOnce(
         throw new Refusal("IDEMPOTENCY_KEY_REUSED", "That Idempotency-Key belongs to another request.", { hint });
       }
       if (first?.answer) return { text: await box.open(purpose, first.answer), replayed: true };
-      if (last) throw new TryLater("IDEMPOTENCY_IN_PROGRESS", "An earlier attempt at this request is still at work.", 1);
+      if (last)
+        throw new TryLater("IDEMPOTENCY_IN_PROGRESS", "An earlier attempt at this request is still at work.", 1);
     }
   };
 }

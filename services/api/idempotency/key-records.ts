@@ -29,7 +29,12 @@ const FORGOTTEN_AT_ONCE = 1000;
 const inMs = (milliseconds: number): RawBuilder<Date> => sql`now() + ${milliseconds} * interval '1 millisecond'`;
 
 /** Resolves to the first attempt's session, if the key is new or this request's last attempt is over with no answer. */
-export async function leaseKey(db: Database, attempt: Attempt, leaseMs: number, now: Date): Promise<string | undefined> {
+export async function leaseKey(
+  db: Database,
+  attempt: Attempt,
+  leaseMs: number,
+  now: Date,
+): Promise<string | undefined> {
   const lease = { attempt: attempt.attempt, leased_until: inMs(leaseMs) };
   const row = await db
     .insertInto("idempotency_keys")

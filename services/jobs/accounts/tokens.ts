@@ -57,7 +57,9 @@ export function revokeToken(parts: AccountParts, id: string, by: Author = LOCAL_
   return parts.db.transaction().execute(async (transaction) => {
     const row = await transaction.selectFrom("tokens").selectAll().where("id", "=", id).forUpdate().executeTakeFirst();
     if (!row) {
-      throw new Refusal("TOKEN_NOT_FOUND", "No token has that id.", { hint: "List the account's tokens for their ids." });
+      throw new Refusal("TOKEN_NOT_FOUND", "No token has that id.", {
+        hint: "List the account's tokens for their ids.",
+      });
     }
     if (row.revoked_at) return tokenOf(row);
     const revoked = { revoked_at: parts.clock() };

@@ -63,7 +63,11 @@ export function proveWallet(
     const used = { used_by: caller.session };
     await transaction.updateTable("wallet_challenges").set(used).where("account", "=", account).execute();
     await setAddressOfAccount(transaction, account, address);
-    await recordChange(parts, transaction, caller, { action: "account.prove_wallet", account, parameters: { address } });
+    await recordChange(parts, transaction, caller, {
+      action: "account.prove_wallet",
+      account,
+      parameters: { address },
+    });
   });
 }
 
