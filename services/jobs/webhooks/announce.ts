@@ -6,6 +6,7 @@ import { notify } from "../notifications.js";
 import type {} from "./tables.js";
 
 export const WEBHOOK_CHANNEL = "fixbond_webhooks";
+const AT_ONCE = new Date(0);
 
 /** Their wallets. */
 export interface JobParties {
@@ -24,6 +25,8 @@ export async function announce(transaction: Database, event: JobEvent, parties: 
     .leftJoin("gate_accounts", "actor", "account")
     .select(["id", "events"])
     .where("removed_at", "is", null)
+    // Revoking all of an account's tokens cuts it off here too.
+    .where("account", "in", transaction.selectFrom("tokens").select("account").where("revoked_at", "is", null))
     .where((where) =>
       where.or([
         where("role", "=", "operator"),
@@ -36,8 +39,7 @@ export async function announce(transaction: Database, event: JobEvent, parties: 
   const webhooks = listeners.filter(({ events }) => events.includes(type));
   if (webhooks.length === 0) return;
   const body = JSON.stringify(webhookMessage.parse({ type, timestamp: event.at, data: event }));
-  const at = new Date(event.at);
-  const shared = { event: type, body, created_at: at, due_at: at };
+  const shared = { event: type, body, created_at: new Date(event.at), due_at: AT_ONCE };
   await transaction
     .insertInto("webhook_deliveries")
     .values(webhooks.map(({ id }) => ({ ...shared, id: messageId(id, event), webhook: id })))

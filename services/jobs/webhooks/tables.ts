@@ -14,8 +14,8 @@ declare module "../../store/database.js" {
       /** Its secret and its URL, which often holds one too, encrypted. */
       target: Buffer;
       created_at: Date;
-      /** A process is sending to it. */
-      leased_until: Date | null;
+      /** Until then, by the database's clock, a process is sending to it. */
+      leased_until: Generated<Date>;
       /** The row stays for a while, so that removing it cannot fail a transaction that is announcing to it. */
       removed_at: Date | null;
     };

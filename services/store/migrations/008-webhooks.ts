@@ -9,7 +9,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     .addColumn("events", sql`text[]`, (column) => column.notNull())
     .addColumn("target", "bytea", (column) => column.notNull())
     .addColumn("created_at", "timestamptz", (column) => column.notNull())
-    .addColumn("leased_until", "timestamptz")
+    .addColumn("leased_until", "timestamptz", (column) => column.notNull().defaultTo(sql`now()`))
     .addColumn("removed_at", "timestamptz")
     .execute();
   await db.schema.createIndex("webhooks_by_account").on("webhooks").column("account").execute();
