@@ -82,7 +82,11 @@ describe("an archive gives its folder's task", () => {
   it("from macOS, with decomposed names, in UTF-8 that no flag announces", async () => {
     const items = Object.entries(PLAIN).map(([path, body]) => ({ name: `Tâche/${path}`.normalize("NFD"), body }));
     const finder = items.flatMap((item) => [item, { name: `__MACOSX/${item.name}`.replace(/[^/]+$/, "._$&") }]);
-    const apple = { path: "PaxHeader/x", type: "ExtendedHeader", body: "40 SCHILY.xattr.com.apple.provenance=\n\0\n" } as const;
+    const apple = {
+      path: "PaxHeader/x",
+      type: "ExtendedHeader",
+      body: "40 SCHILY.xattr.com.apple.provenance=\n\0\n",
+    } as const;
     const expected = loadTask(scratch(PLAIN));
     expect(await taskOf(zipOf(finder.map((item) => ({ ...item, mode: 0o100644 }))))).toEqual(expected);
     expect(await taskOf(tarOf(...items.flatMap(({ name, body }) => [apple, { path: name, body }])))).toEqual(expected);
@@ -91,7 +95,10 @@ describe("an archive gives its folder's task", () => {
   it("from Windows, with backslashes, CP437 and no modes", async () => {
     const cp437 = (path: string) => Buffer.from(path.replaceAll("/", "\\").replace("é", "\x82"), "latin1");
     const items = Object.entries(inside("task", { ...PLAIN, "repo/Thumbs.db": "" }));
-    const zip = zipOf([{ name: "task\\repo\\" }, ...items.map(([path, body]) => ({ name: cp437(path), body: `${body}` }))]);
+    const zip = zipOf([
+      { name: "task\\repo\\" },
+      ...items.map(([path, body]) => ({ name: cp437(path), body: `${body}` })),
+    ]);
     expect(await taskOf(zip)).toEqual(loadTask(scratch(PLAIN)));
   });
 
@@ -191,11 +198,28 @@ describe("refusals", () => {
 
 describe("properties", () => {
   const name = fc.oneof(
-    fc.constantFrom("a", "b c", "é", "e\u0301", "日本", "line\nbreak", "q\\q", "-x", "=", "n".repeat(99), "ü".repeat(70)),
+    fc.constantFrom(
+      "a",
+      "b c",
+      "é",
+      "e\u0301",
+      "日本",
+      "line\nbreak",
+      "q\\q",
+      "-x",
+      "=",
+      "n".repeat(99),
+      "ü".repeat(70),
+    ),
     fc.stringMatching(/^[a-z]{1,3}$/),
   );
   const path = fc.array(name, { minLength: 1, maxLength: 3 }).map((names) => `${names.join("/")}.f`);
-  const content = fc.oneof(fc.uint8Array(), fc.nat(3).map((blocks) => new Uint8Array(blocks * 512))).map((bytes) => Buffer.from(bytes));
+  const content = fc
+    .oneof(
+      fc.uint8Array(),
+      fc.nat(3).map((blocks) => new Uint8Array(blocks * 512)),
+    )
+    .map((bytes) => Buffer.from(bytes));
   const entry = fc.oneof(
     fc.record({ kind: fc.constantFrom("file", "executable"), content }),
     name.map((target) => link(`${target}.none`)),
@@ -211,7 +235,9 @@ describe("properties", () => {
         made(folder, "tar", "-xzf", "a.tgz");
         expect(shown(readTree(join(folder, "top")))).toEqual(shown(tree));
         for (const format of ["gnu", "pax"]) {
-          expect(shown(await readArchive(made(folder, "tar", `--format=${format}`, "-cf", "-", "top")))).toEqual(shown(tree));
+          expect(shown(await readArchive(made(folder, "tar", `--format=${format}`, "-cf", "-", "top")))).toEqual(
+            shown(tree),
+          );
         }
       }),
       runs(25),
@@ -222,7 +248,11 @@ describe("properties", () => {
   async function samples(): Promise<Buffer[]> {
     const gzip = Buffer.from(await writeArchive(sample, "top"));
     const modes = { file: 0o100644, executable: 0o100755, link: 0o120777 };
-    return [gzip, gunzipSync(gzip), zipOf([...sample].map(([name, { kind, content }]) => ({ name, body: content, mode: modes[kind] })))];
+    return [
+      gzip,
+      gunzipSync(gzip),
+      zipOf([...sample].map(([name, { kind, content }]) => ({ name, body: content, mode: modes[kind] }))),
+    ];
   }
   const orRefused = (bytes: Buffer) =>
     readArchive(bytes, { ...ARCHIVE_LIMITS, unpackedBytes: 2 ** 16, files: 100 }).catch((error: unknown) => {
@@ -232,7 +262,10 @@ describe("properties", () => {
   it("never takes a part of an archive for the whole", async () => {
     for (const archive of await samples()) {
       expect(shown(await readArchive(archive))).toEqual(shown(sample));
-      const cuts = fc.oneof(fc.nat(archive.length - 1), fc.nat(Math.floor((archive.length - 1) / 512)).map((n) => n * 512));
+      const cuts = fc.oneof(
+        fc.nat(archive.length - 1),
+        fc.nat(Math.floor((archive.length - 1) / 512)).map((n) => n * 512),
+      );
       const property = fc.asyncProperty(cuts, async (cut) => {
         const tree = await orRefused(archive.subarray(0, cut));
         if (tree) expect(shown(tree)).toEqual(shown(sample));

@@ -15,7 +15,20 @@ import { link, shown, treeOf } from "../tree/tree-of.js";
 const runs = { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: 50 * Number(process.env.FUZZ_SCALE ?? 1) };
 
 const PATHS = ["f", "f/g", "a/f", "a b/c ", "é.py", 'q"\\q', "tab\there", "line\nbreak", "-x", "a"];
-const line = fc.constantFrom("x\n", "y\n", "x\r\n", "\r", "\n", " \n", "z", "-- a/f\n", "\\ No\n", "\xe9\n", "\0", "\xef\xbb\xbf");
+const line = fc.constantFrom(
+  "x\n",
+  "y\n",
+  "x\r\n",
+  "\r",
+  "\n",
+  " \n",
+  "z",
+  "-- a/f\n",
+  "\\ No\n",
+  "\xe9\n",
+  "\0",
+  "\xef\xbb\xbf",
+);
 const content = fc.array(line, { maxLength: 8 }).map((lines) => Buffer.from(lines.join(""), "latin1"));
 const entry = fc.oneof(
   { weight: 5, arbitrary: fc.record({ kind: fc.constantFrom("file", "file", "executable"), content }) },
@@ -28,7 +41,11 @@ const trees = fc
 const pairs = fc.tuple(trees, trees).filter(([before, after]) => changedPaths(before, after).length > 0);
 
 function gitApply(base: Tree, diff: Buffer): Tree {
-  const root = scratch({ "fix.diff": diff, "repo/.keep/.git": "", ...Object.fromEntries([...base].map(([path, one]) => [`repo/${path}`, one])) });
+  const root = scratch({
+    "fix.diff": diff,
+    "repo/.keep/.git": "",
+    ...Object.fromEntries([...base].map(([path, one]) => [`repo/${path}`, one])),
+  });
   made(join(root, "repo"), "git", "--git-dir=none", "apply", "../fix.diff");
   return readTree(join(root, "repo"));
 }

@@ -25,7 +25,7 @@ const MOST_EXTENSION_BYTES = 1024 * 1024;
  */
 export function* tarMembers(tar: Buffer): Generator<Member | undefined> {
   let extension = new Map<string, string>();
-  for (let at = 0; ; ) {
+  for (let at = 0; ;) {
     const header = headerAt(tar, at, extension.get("path"));
     if (header.nullBlock) {
       if (!isZero(tar.subarray(at))) throw damaged("there is more after its end");
@@ -78,7 +78,7 @@ function extensionOf({ type }: Header, body: Buffer): [string, string][] | undef
 function paxRecords(body: Buffer): [string, string][] {
   if (body.length > MOST_EXTENSION_BYTES) throw unsupported("gives a file more than 1 MiB of attributes");
   const records: [string, string][] = [];
-  for (let at = 0; at < body.length; ) {
+  for (let at = 0; at < body.length;) {
     const end = at + Number.parseInt(body.toString("latin1", at, at + 8));
     const [, key, value] = /^\d+ ([^=]+)=(.*)\n$/s.exec(end <= body.length ? body.toString("utf8", at, end) : "") ?? [];
     if (key === undefined || value === undefined) throw damaged("an extended header cannot be read");

@@ -44,8 +44,10 @@ function assemble(
   file: (name: string) => Buffer | undefined,
   folder: (name: string) => Tree,
 ): OpenedDownload {
-  const invalid = (cause: string, hint = "Download the job again, into a new folder, and copy your edits over."): Refusal =>
-    new Refusal("DOWNLOAD_INVALID", `In ${place}, ${cause}.`, { hint, path: place });
+  const invalid = (
+    cause: string,
+    hint = "Download the job again, into a new folder, and copy your edits over.",
+  ): Refusal => new Refusal("DOWNLOAD_INVALID", `In ${place}, ${cause}.`, { hint, path: place });
   const required = (name: string): Buffer => {
     const content = file(name);
     if (content) return content;

@@ -53,7 +53,8 @@ export async function tryCandidate(download: Download, code: Tree, host: Host): 
 async function compare(runner: TestRunner, download: Download, code: Tree, { progress }: Host): Promise<Tried> {
   const { repo, limits } = download;
   progress.step("Running the public tests on the base");
-  const look = (mode: Mode) => (onTest: OnTest) => survey(runner, { code: repo, mode, limits: firstLimits(limits), onTest });
+  const look = (mode: Mode) => (onTest: OnTest) =>
+    survey(runner, { code: repo, mode, limits: firstLimits(limits), onTest });
   const looks = [look({ kind: "recording", stopChattyTests: true }), look({ kind: "in-process" })];
   const [bridged, alone] = (await sideBySide(looks, progress)) as [SessionResult, SessionResult];
   const tests = { ...sortTests(publicTask(download), { bridged, alone }, new Findings()), hidden: [] };
@@ -76,7 +77,10 @@ async function compare(runner: TestRunner, download: Download, code: Tree, { pro
   const excused = new Set(control.map(({ test }) => test));
 
   const failing = failingOnBase({ bridged, alone }, new Set(expected));
-  const retried = failing.length > 0 ? await survey(runner, { code, mode: { kind: "in-process" }, only: failing, limits }) : undefined;
+  const retried =
+    failing.length > 0
+      ? await survey(runner, { code, mode: { kind: "in-process" }, only: failing, limits })
+      : undefined;
   const passes = (id: string): boolean => retried !== undefined && resultOf(retried, id).outcome === "passed";
   const failed = failures.flatMap(({ test }) => test ?? []);
   return {

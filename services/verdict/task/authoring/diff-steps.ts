@@ -21,7 +21,10 @@ export function diffSteps(before: Tree, after: Tree, options: readonly string[])
   const paths = changedPaths(before, after);
   return [
     [["init", "--quiet", "--bare", "--template="], []],
-    [["fast-import", "--quiet"], [...commitOf("before", before, paths), ...commitOf("after", after, paths)]],
+    [
+      ["fast-import", "--quiet"],
+      [...commitOf("before", before, paths), ...commitOf("after", after, paths)],
+    ],
     [["diff-tree", "-p", "--binary", ...options, "before", "after"], []],
   ];
 }

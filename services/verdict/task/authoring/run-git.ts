@@ -37,7 +37,9 @@ export async function runGitAsync(
   extraEnv: NodeJS.ProcessEnv,
 ): Promise<GitResult> {
   const child = spawn("git", ["-C", folder, ...SETTINGS, ...args], { env: environment(folder, extraEnv) });
-  const ended = new Promise<number | null>((done, fail) => child.on("close", done).on("error", (error) => fail(missing(error))));
+  const ended = new Promise<number | null>((done, fail) =>
+    child.on("close", done).on("error", (error) => fail(missing(error))),
+  );
   // If git stops reading, its status says why.
   Readable.from(input).pipe(child.stdin.on("error", () => undefined));
   return resultOf(...(await Promise.all([ended, buffer(child.stdout), buffer(child.stderr)])));
