@@ -1,4 +1,4 @@
-# Running a candidate against the hidden tests.
+# Giving a job's task and committed patch to a worker, for one attempt.
 action: candidate.run
 class: R2
 
@@ -6,21 +6,18 @@ facts:
   now: time
   jobState: state
   jobDeadline: time
-  jobPatch: digest
-  taskErased: bool
+  runsOver: bool
   judgedSubmissions: int
-  receiptsIssued: int
   runAttempts: int
   agentRunsLastHour: int
 
 rules:
   job_awaits_verdict: jobState == "submitted" && now < jobDeadline
-  patch_is_committed: parameters.patch == jobPatch
-  not_yet_judged: receiptsIssued == 0
-  task_is_stored: taskErased == false
+  runs_are_needed: runsOver == false
+  # A denial that rests on judgedSubmissions or runAttempts is for good, and the job is held.
   three_judged_submissions: judgedSubmissions < 3
-  # A run is tried again after a sandbox fault or a lost worker.
-  attempts_quota: runAttempts < 10
+  # An attempt is lost when its worker dies.
+  attempts_quota: runAttempts < 20
   hourly_quota: agentRunsLastHour < 1000
 
 examples:
@@ -28,35 +25,32 @@ examples:
     context: { actor: worker-1, role: worker }
     parameters:
       job: "a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1"
-      patch: &patch "c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3"
     facts:
       now: 1999
       jobState: submitted
       jobDeadline: 2000
-      jobPatch: *patch
-      taskErased: false
+      runsOver: false
       judgedSubmissions: 2
-      receiptsIssued: 0
-      runAttempts: 9
+      runAttempts: 19
       agentRunsLastHour: 999
     expect: allow
   - name: before the digest is committed
-    facts: { jobState: claimed, jobPatch: "0000000000000000000000000000000000000000000000000000000000000000" }
-    expect: deny
-    broken: [job_awaits_verdict, patch_is_committed]
-  - name: at the deadline
-    facts: { now: 2000 }
+    facts: { jobState: claimed }
     expect: deny
     broken: [job_awaits_verdict]
-  - name: after the receipt, on an erased task
-    facts: { receiptsIssued: 1, taskErased: true }
+  - name: at the deadline
+    facts: { now: 2000, runsOver: true }
     expect: deny
-    broken: [not_yet_judged, task_is_stored]
+    broken: [job_awaits_verdict, runs_are_needed]
+  - name: after a finished run
+    facts: { runsOver: true }
+    expect: deny
+    broken: [runs_are_needed]
   - name: a fourth submission
     facts: { judgedSubmissions: 3 }
     expect: deny
     broken: [three_judged_submissions]
   - name: both quotas used up
-    facts: { runAttempts: 10, agentRunsLastHour: 1000 }
+    facts: { runAttempts: 20, agentRunsLastHour: 1000 }
     expect: deny
     broken: [attempts_quota, hourly_quota]

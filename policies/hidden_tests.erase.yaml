@@ -1,11 +1,10 @@
-# Erasing a task's hidden tests and reference. No verdict on it can be replayed afterwards.
+# Erasing a task's key, and so its files, patches and evidence. No verdict on it can be replayed afterwards.
 action: hidden_tests.erase
 class: R5
 
 facts:
   now: time
   taskOwner: name
-  taskErased: bool
   taskLiveJobs: int
   taskFundableUntil: time
 
@@ -14,7 +13,6 @@ rules:
   no_live_job: taskLiveJobs == 0
   # Signed terms can be funded without asking the service again.
   no_fundable_terms: now >= taskFundableUntil
-  not_yet_erased: taskErased == false
 
 examples:
   - name: the owner, as the last terms lapse
@@ -24,7 +22,6 @@ examples:
     facts:
       now: 2000
       taskOwner: client-1
-      taskErased: false
       taskLiveJobs: 0
       taskFundableUntil: 2000
     expect: allow
@@ -43,7 +40,3 @@ examples:
     facts: { taskLiveJobs: 1 }
     expect: deny
     broken: [no_live_job]
-  - name: a second time
-    facts: { taskErased: true }
-    expect: deny
-    broken: [not_yet_erased]

@@ -1,4 +1,4 @@
-# Showing a held job's hidden tests to its reviewer.
+# Showing a held job's hidden tests, patch and evidence to its reviewer.
 action: hidden_tests.show
 class: R2
 
@@ -7,13 +7,16 @@ facts:
   jobState: state
   jobTask: digest
   jobReviewer: address
+  termsSigned: bool
   actorActionsLastHour: int
 
 rules:
   job_is_held: jobState == "held"
   task_is_the_jobs: parameters.task == jobTask
   to_its_reviewer: actorAddress == jobReviewer
-  hourly_quota: actorActionsLastHour < 120
+  # Whoever stole the settlement key could fund a job on any task, with a reviewer of their own.
+  terms_are_ours: termsSigned
+  hourly_quota: actorActionsLastHour < 1000
 
 examples:
   - name: the reviewer of a held job
@@ -26,7 +29,8 @@ examples:
       jobState: held
       jobTask: *task
       jobReviewer: *reviewer
-      actorActionsLastHour: 119
+      termsSigned: true
+      actorActionsLastHour: 999
     expect: allow
   - name: once the job is settled
     facts: { jobState: settled }
@@ -40,8 +44,12 @@ examples:
     facts: { actorAddress: "0x6666666666666666666666666666666666666666" }
     expect: deny
     broken: [to_its_reviewer]
+  - name: terms that this gate never signed
+    facts: { termsSigned: false }
+    expect: deny
+    broken: [terms_are_ours]
   - name: the quota used up
-    facts: { actorActionsLastHour: 120 }
+    facts: { actorActionsLastHour: 1000 }
     expect: deny
     broken: [hourly_quota]
   - name: an agent, even with the reviewer's wallet

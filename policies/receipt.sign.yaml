@@ -18,6 +18,8 @@ facts:
   receiptPolicy: digest
   receiptReason: reason
   receiptRuns: int
+  receiptApproved: bool
+  taskApproved: bool
   hiddenTotal: int
   hiddenPassed: int
   regressionTotal: int
@@ -35,6 +37,7 @@ rules:
   receipt_is_for_job: receiptJob == parameters.job && receiptTask == jobTask
   receipt_is_for_committed_patch: receiptPatch == jobPatch
   receipt_names_policy: receiptPolicy == policyInForce
+  approval_was_given: taskApproved || !receiptApproved
   # An INCONCLUSIVE receipt only leads to a hold, so the rest never stand in its way.
   second_check_agrees: >-
     receiptVerdict == "INCONCLUSIVE" || (secondCheck == "agree" && secondVerdict == receiptVerdict)
@@ -71,6 +74,8 @@ examples:
       receiptPolicy: *policy
       receiptReason: ALL_TESTS_PASSED
       receiptRuns: 3
+      receiptApproved: true
+      taskApproved: true
       hiddenTotal: 4
       hiddenPassed: 4
       regressionTotal: 20
@@ -129,6 +134,10 @@ examples:
     facts: { receiptsIssued: 1, jobState: judged }
     expect: deny
     broken: [one_receipt, job_is_submitted]
+  - name: an approval that nobody gave
+    facts: { taskApproved: false }
+    expect: deny
+    broken: [approval_was_given]
   - name: more tests passed than there are
     facts: { hiddenPassed: 5 }
     expect: deny

@@ -4,11 +4,14 @@ import type { Escrow, JobReading, Sent } from "../escrow/escrow.js";
 import type { Journal } from "../journal/journal.js";
 import type { IssuedReceipt } from "../signing/release-receipt.js";
 import type { Database } from "../store/database.js";
+import type { ScreeningRuns } from "../verdict/screening/screening.js";
 import type { Seal } from "../verdict/screening/seal.js";
 import type { Task } from "../verdict/task/task.js";
 import type { ActionType, Context, ParametersOf } from "./actions/actions.js";
+import type { PatchNotes } from "./records/patches.js";
+import type { Recorded } from "./records/second-checks.js";
 import type { SecondCheck } from "./second-check/second-check.js";
-import type { RunCandidate, SealedTask, TaskStore } from "./tasks/interfaces.js";
+import type { KeptReport, RunReport, ScreeningReport, SealedTask, TaskStore } from "./tasks/interfaces.js";
 
 /** The one door to every action with consequences. */
 export interface Gate {
@@ -27,16 +30,41 @@ export interface Material {
   readonly task?: Task;
   /** For patch.submit. */
   readonly patch?: Uint8Array;
+  /** For task.seal. */
+  readonly screened?: ScreeningReport;
+  /** For evidence.submit. */
+  readonly report?: RunReport;
+  /** For decision.post, in hex. */
+  readonly signature?: string;
 }
 
 export interface Results {
   /** `runsOver` comes before `receiptStored`, and that before `receipt`, which is set once the verdict is posted. */
   "job.read": (JobReading & { readonly runsOver: boolean; readonly receiptStored: boolean }) | undefined;
-  "task.create": { readonly digest: string; readonly seal: Seal };
-  "patch.submit": undefined;
-  /** After a sandbox fault, the same action tries again. */
-  "candidate.run": { readonly sandboxFault: boolean };
-  "hidden_tests.show": SealedTask;
+  "task.create": { readonly upload: string };
+  /** Attempts and runs are numbered from 1, for each upload and each job. */
+  "task.screen": { readonly attempt: number; readonly task: Task };
+  "task.seal": { readonly digest: string };
+  "task.abandon": { readonly digest: string };
+  "task.approve": undefined;
+  "task.show": { readonly seal: Seal; readonly task: Task | undefined };
+  "claim.check": undefined;
+  "patch.submit": PatchNotes;
+  "candidate.run": { readonly run: number; readonly sealed: SealedTask; readonly patch: Buffer };
+  /** Until `runsOver`, ask for another run. */
+  "evidence.submit": { readonly sandboxFault: boolean; readonly runsOver: boolean };
+  "candidate.abandon": undefined;
+  "hidden_tests.show": {
+    readonly sealed: SealedTask;
+    /** Undefined if none came. */
+    readonly patch: Buffer | undefined;
+    readonly screeningRuns: ScreeningRuns;
+    /** Undefined if no run was reported. */
+    readonly report: KeptReport | undefined;
+    /** Newest first. */
+    readonly secondCheck: readonly Recorded[];
+  };
+  "fix.show": { readonly sealed: SealedTask; readonly patch: Buffer };
   "hidden_tests.erase": undefined;
   /** The parameters for settlement.sign or hold.sign, which releases the receipt. */
   "receipt.sign": VerdictMessage;
@@ -46,6 +74,7 @@ export interface Results {
   "verdict.post": Sent;
   "job.freeze": Sent;
   "job.expire": Sent;
+  "decision.post": Sent;
   "payout.send": Sent;
 }
 
@@ -59,8 +88,8 @@ export interface GateParts {
   readonly escrow: Escrow;
   /** Called whenever a receipt needs it, so that other actions never start it. */
   readonly secondCheck: () => Promise<SecondCheck>;
+  /** `encryptedTaskStore(db, home)`. */
   readonly tasks: TaskStore;
-  readonly runCandidate: RunCandidate;
   /** For receipts, keys and quotas. Deadlines go by the escrow's clock. */
   readonly clock: () => Date;
 }

@@ -6,7 +6,6 @@ import { NO_TREE, type ServiceMembers } from "../../verifier-js/format/service-m
 import type { Predicate, Statement } from "../../verifier-js/format/statement.js";
 import type { Terms } from "../../verifier-js/format/terms.js";
 import type { Evidence } from "../verdict/evidence.js";
-import type { Judgement } from "../verdict/judging/judgement.js";
 import type { Seal } from "../verdict/screening/seal.js";
 import { makeStatement } from "./make-statement.js";
 
@@ -28,8 +27,8 @@ type Finding = Pick<Predicate, "verdict" | "reason">;
 
 /** What the service says of a judged patch. Throws if a verifier would refuse it, as for terms of another task. */
 export function makeServiceStatement(
-  judgement: Judgement,
-  job: JobFacts & { readonly worker: string },
+  judgement: Parameters<typeof makeStatement>[0],
+  job: JobFacts & { readonly worker: string | null },
   now: Date,
 ): ServiceStatement {
   return withJob(makeStatement(judgement, now), job, job.worker);

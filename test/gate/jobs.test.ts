@@ -1,11 +1,12 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { freezeJob, settleJob } from "../../services/gate/steps/end-job.js";
-import { issueReceipt, postVerdict, runPatch, uploadPatch } from "../../services/gate/steps/judge-job.js";
+import { issueReceipt, postVerdict, uploadPatch } from "../../services/gate/steps/judge-job.js";
+import { startRun, submitEvidence } from "../../services/gate/steps/run-job.js";
 import { readPage } from "../../services/journal/read-entries.js";
 import { verifyReceipt } from "../../verifier-js/index.js";
 import { wallets } from "../support/chain.js";
 import { MARKER, RIGHT, WRONG } from "./small-task.js";
-import { AS, openWorld, refusalOf, type TestJob, type World } from "./world.js";
+import { AS, openWorld, refusalOf, runOnce, type TestJob, type World } from "./world.js";
 
 describe.each(["chain", "shadow"] as const)("on the %s ledger", (kind) => {
   let world: World;
@@ -17,7 +18,10 @@ describe.each(["chain", "shadow"] as const)("on the %s ledger", (kind) => {
   const sentByWallet = async () =>
     Number((await world.chain?.rpc("eth_getTransactionCount", [world.wallet, "latest"])) ?? 0);
   const allowed = async (job: TestJob) => (await job.story()).filter((line) => line.startsWith("allow"));
-  const ONCE_EACH = ["patch.submit", "receipt.sign", "settlement.sign", "verdict.post", "payout.send"];
+  const WHOLE = [
+    ...["patch.submit", "candidate.run", "evidence.submit"],
+    ...["receipt.sign", "settlement.sign", "verdict.post", "payout.send"],
+  ].map((type) => `allow ${type}`);
 
   test("a right patch is paid after the window, and not a second before", async () => {
     const job = await world.job();
@@ -30,11 +34,7 @@ describe.each(["chain", "shadow"] as const)("on the %s ledger", (kind) => {
     await world.skip(1);
     await settleJob(world.gate, AS.service, job.id);
     expect(await creditOf(job.agent.address)).toBe("107000000");
-    expect(await job.story()).toEqual([
-      ...["patch.submit", "candidate.run", "receipt.sign", "settlement.sign", "verdict.post"].map((a) => `allow ${a}`),
-      "deny payout.send",
-      "allow payout.send",
-    ]);
+    expect(await job.story()).toEqual([...WHOLE.slice(0, -1), "deny payout.send", "allow payout.send"]);
     const journal = JSON.stringify(await readPage(world.db));
     for (const secret of [MARKER, "VALUE", JSON.parse(text).settlement.signature])
       expect(journal).not.toContain(secret);
@@ -97,7 +97,7 @@ describe.each(["chain", "shadow"] as const)("on the %s ledger", (kind) => {
     const gates = [world.gate, world.gate, await world.anotherGate()];
     const sent = await sentByWallet();
     await Promise.all(gates.map((gate) => uploadPatch(gate, job.asAgent, job.id, RIGHT)));
-    await runPatch(world.gate, AS.service, job.id);
+    await job.work();
     const receipts = await Promise.all(gates.map((gate) => issueReceipt(gate, AS.service, job.id)));
     expect(new Set(receipts.map(({ text }) => text)).size).toBe(1);
     await Promise.all(gates.map((gate) => postVerdict(gate, AS.service, receipts[0]!.message)));
@@ -105,7 +105,7 @@ describe.each(["chain", "shadow"] as const)("on the %s ledger", (kind) => {
     await Promise.all(gates.map((gate) => settleJob(gate, AS.service, job.id)));
 
     expect(await creditOf(job.agent.address)).toBe("107000000");
-    expect(await allowed(job)).toEqual(ONCE_EACH.toSpliced(1, 0, "candidate.run").map((type) => `allow ${type}`));
+    expect(await allowed(job)).toEqual(WHOLE);
     expect(await sentByWallet()).toBe(kind === "chain" ? sent + 2 : 0);
   });
 
@@ -122,7 +122,7 @@ describe.each(["chain", "shadow"] as const)("on the %s ledger", (kind) => {
           .where("request", "is not", null)
           .orderBy("id")
           .execute(),
-        await db.selectFrom("gate_runs").select("job").where("report", "is not", null).execute(),
+        await db.selectFrom("gate_runs").select("job").where("fault", "is not", null).execute(),
         await db.selectFrom("gate_receipts").select("released").where("job", "=", job.id).execute(),
         await db.selectFrom("chain_outbox").select("finished").orderBy("nonce").execute(),
       ]);
@@ -147,7 +147,9 @@ describe.each(["chain", "shadow"] as const)("on the %s ledger", (kind) => {
     }
 
     await despiteCrashes(() => uploadPatch(gate, job.asAgent, job.id, RIGHT));
-    await despiteCrashes(() => runPatch(gate, AS.service, job.id));
+    const { run, sealed, patch } = (await despiteCrashes(() => startRun(gate, AS.worker, job.id)))!;
+    const report = await runOnce(sealed, patch);
+    await despiteCrashes(() => submitEvidence(gate, AS.worker, { job: job.id, run }, report));
     const receipt = await despiteCrashes(() => issueReceipt(gate, AS.service, job.id));
     await despiteCrashes(() => postVerdict(gate, AS.service, receipt.message));
     await world.skip(job.terms.disputeWindow);
@@ -158,8 +160,7 @@ describe.each(["chain", "shadow"] as const)("on the %s ledger", (kind) => {
     expect(verifyReceipt(receipt.text, { root: world.root })).toMatchObject({ valid: true, verdict: "PASS" });
     expect((await issueReceipt(gate, AS.service, job.id)).text).toBe(receipt.text);
     expect(await creditOf(job.agent.address)).toBe("107000000");
-    const others = (await job.story()).filter((line) => line !== "allow candidate.run");
-    expect(others).toEqual(ONCE_EACH.map((type) => `allow ${type}`));
+    expect(await job.story()).toEqual(WHOLE);
     expect(await sentByWallet()).toBe(kind === "chain" ? sent + 2 : 0);
   });
 

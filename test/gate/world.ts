@@ -1,4 +1,4 @@
-import { randomUUID } from "node:crypto";
+import { randomBytes, randomUUID } from "node:crypto";
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import type { KyselyPlugin } from "kysely";
@@ -12,11 +12,13 @@ import type { Context } from "../../services/gate/actions/actions.js";
 import { type GateOptions, openGate } from "../../services/gate/open-gate.js";
 import { changeRoster, setAddressOfAccount } from "../../services/gate/records/people.js";
 import { openSecondCheck } from "../../services/gate/second-check/open-second-check.js";
-import { createTask } from "../../services/gate/steps/create-task.js";
-import { issueReceipt, postVerdict, runPatch, uploadPatch } from "../../services/gate/steps/judge-job.js";
-import type { RunCandidate, RunReport } from "../../services/gate/tasks/interfaces.js";
-import { localTaskStore } from "../../services/gate/tasks/local-task-store.js";
-import { runLocally } from "../../services/gate/tasks/run-locally.js";
+import { issueReceipt, postVerdict, uploadPatch } from "../../services/gate/steps/judge-job.js";
+import { signTerms } from "../../services/gate/steps/open-job.js";
+import { createTask, runPatch } from "../../services/gate/steps/work-here.js";
+import { encryptedTaskStore } from "../../services/gate/tasks/encrypted-task-store.js";
+import type { RunReport, ScreeningReport, SealedTask } from "../../services/gate/tasks/interfaces.js";
+import { runForGate } from "../../services/gate/tasks/run-for-gate.js";
+import { screenForGate } from "../../services/gate/tasks/screen-for-gate.js";
 import { Journal } from "../../services/journal/journal.js";
 import { readEntries } from "../../services/journal/read-entries.js";
 import { currentList } from "../../services/signing/keys/current-list.js";
@@ -24,7 +26,9 @@ import { serviceAddresses } from "../../services/signing/keys/service-addresses.
 import type { EvmSigner } from "../../services/signing/signers/signer.js";
 import { connect } from "../../services/store/connect.js";
 import type { Database } from "../../services/store/database.js";
+import { fileDigests, jsonDigest } from "../../services/verdict/screening/seal.js";
 import { loadTask } from "../../services/verdict/task/load-task.js";
+import type { Task } from "../../services/verdict/task/task.js";
 import { sha256 } from "../../services/verdict/tree/tree.js";
 import { jobId, type Terms } from "../../verifier-js/format/terms.js";
 import { BARE } from "../policy/shipped.js";
@@ -36,6 +40,7 @@ import { RIGHT, smallTask } from "./small-task.js";
 export const AS = {
   service: { actor: "service", role: "service" },
   operator: { actor: "operator", role: "operator" },
+  worker: { actor: "worker", role: "worker" },
   client: { actor: "client", role: "client" },
   reviewer: { actor: "reviewer", role: "reviewer" },
   stranger: { actor: "stranger", role: "reviewer" },
@@ -46,14 +51,31 @@ export type TestJob = Awaited<ReturnType<World["job"]>>;
 
 const clock = (): Date => new Date();
 const reports = new Map<string, Promise<RunReport>>();
+const screenings = new Map<string, Promise<ScreeningReport>>();
 let folder: string | undefined;
 
 /** The real judge, which runs each patch only once for all tests of a file. */
-export const runOnce: RunCandidate = (sealed, patch) => {
-  const key = sha256(patch);
-  if (!reports.has(key)) reports.set(key, runLocally(openHost)(sealed, patch));
+export function runOnce(sealed: SealedTask, patch: Uint8Array): Promise<RunReport> {
+  const key = jsonDigest([fileDigests(sealed.task, "00"), sha256(patch)]);
+  if (!reports.has(key))
+    reports.set(
+      key,
+      openHost().then((host) => runForGate(sealed, patch, host)),
+    );
   return reports.get(key)!;
-};
+}
+
+/** The real screening, likewise. Each call gets a salt of its own, as from a worker. */
+export async function screenOnce(task: Task): Promise<ScreeningReport> {
+  const key = jsonDigest(fileDigests(task, "00"));
+  if (!screenings.has(key))
+    screenings.set(
+      key,
+      openHost().then((host) => screenForGate(task, host)),
+    );
+  const [{ seal, runs }, salt] = [await screenings.get(key)!, randomBytes(32).toString("hex")];
+  return { seal: { ...seal, salt, files: fileDigests(task, salt) }, runs };
+}
 
 /** A gate on real parts, with a task. Tests disturb it through `hooks`, since each new gate has to prove its policy. */
 export async function openWorld(kind: "chain" | "shadow", options: Partial<GateOptions> = {}) {
@@ -70,7 +92,7 @@ export async function openWorld(kind: "chain" | "shadow", options: Partial<GateO
       : openShadowEscrow(on, () => ({ settlementKey, keyAdmin: wallets.admin.address }), { clock: () => now });
   const escrow = chain?.escrow ?? (await escrowOn(db));
   const python = await openSecondCheck({ home: inject("home"), env: {} });
-  const tasks = localTaskStore(inject("home"), openHost);
+  const tasks = encryptedTaskStore(db, home);
   const usual = {
     secondCheck: async () => python,
     runCandidate: runOnce,
@@ -90,10 +112,10 @@ export async function openWorld(kind: "chain" | "shadow", options: Partial<GateO
     const own = pool.withPlugin(plugin);
     const ledger = await escrowOn(own);
     const gate = await openGate({
-      ...{ home, db: own, journal: new Journal(own, clock), tasks, clock, policy: { read: async () => BARE } },
+      ...{ home, db: own, journal: new Journal(own, clock), clock, policy: { read: async () => BARE } },
+      tasks: encryptedTaskStore(own, home),
       escrow: { ...ledger, job: (job) => hooks.beforeReading().then(() => ledger.job(job)) },
       secondCheck: () => hooks.secondCheck(),
-      runCandidate: (sealed, patch) => hooks.runCandidate(sealed, patch),
       ...options,
     });
     closers.push(() => gate.close().finally(() => pool.destroy()));
@@ -107,7 +129,10 @@ export async function openWorld(kind: "chain" | "shadow", options: Partial<GateO
     await setAddressOfAccount(db, name, wallets[name].address);
   }
   const taskFolder = (folder ??= smallTask());
-  const task = (await createTask(gate, AS.client, loadTask(taskFolder))).digest;
+  /** Uploads and screens a task, by default the same files as the first. */
+  const addTask = (files = loadTask(taskFolder), owner: Context = AS.client) =>
+    createTask(gate, owner, files, screenOnce);
+  const { upload, digest: task } = await addTask();
   const send = (by: EvmSigner, call: Call) => escrow.send(by, call, randomUUID());
   const termsWith = (changes: Partial<Terms> = {}): Terms =>
     testTerms(escrow.ledger, { task, fundBy: now + 100, ...changes });
@@ -118,15 +143,17 @@ export async function openWorld(kind: "chain" | "shadow", options: Partial<GateO
     const [id, agent, asAgent] = [jobId(terms), testWallet(actor), { actor, role: "agent" } as const];
     await chain?.endow(agent.address);
     await setAddressOfAccount(db, actor, agent.address);
-    const signed = await gate.act({ type: "terms.sign", parameters: terms, context: AS.client });
+    const signed = await signTerms(gate, AS.client, terms);
     await send(wallets.client, { type: "fund", ...signed });
     await send(agent, { type: "claim", job: terms });
     const commit = (patch: Buffer) => send(agent, { type: "submit", job: terms, patch: sha256(patch) });
-    const run = async (patch: Buffer = RIGHT) => {
+    const submit = async (patch: Buffer = RIGHT) => {
       await uploadPatch(gate, asAgent, id, patch);
       await commit(patch);
-      return runPatch(gate, AS.service, id);
     };
+    /** Does a worker's part, until the runs are over. */
+    const work = () => runPatch(gate, AS.service, id, (sealed, patch) => hooks.runCandidate(sealed, patch));
+    const run = (patch: Buffer = RIGHT) => submit(patch).then(work);
     const judge = async (patch: Buffer = RIGHT) => {
       await run(patch);
       const receipt = await issueReceipt(gate, AS.service, id);
@@ -137,12 +164,27 @@ export async function openWorld(kind: "chain" | "shadow", options: Partial<GateO
     /** Each of its entries in short, such as `allow receipt.sign`. */
     const story = async () => (await entries()).map(({ decision, action_type }) => `${decision} ${action_type}`);
     const read = async () => (await escrow.job(terms))!;
-    return { id, terms, agent, asAgent, commit, run, judge, entries, story, read };
+    return { id, terms, agent, asAgent, commit, submit, work, run, judge, entries, story, read };
   }
 
   return {
-    ...{ db, home, gate, journal, escrow, chain, python, hooks, task, taskFolder, wallet, settlementKey },
-    ...{ anotherGate, send, termsWith, job },
+    ...{
+      db,
+      home,
+      gate,
+      journal,
+      escrow,
+      chain,
+      python,
+      hooks,
+      tasks,
+      task,
+      upload,
+      taskFolder,
+      wallet,
+      settlementKey,
+    },
+    ...{ anotherGate, addTask, send, termsWith, job },
     root: (await currentList(home, clock())).root,
     reset: () => void Object.assign(hooks, usual),
     async skip(seconds: number): Promise<void> {

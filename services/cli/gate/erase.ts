@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { eraseTask } from "../../gate/steps/own-task.js";
 import { Refusal } from "../../verdict/diagnostic.js";
 import { readTermsFile } from "../escrow/terms-file.js";
 import { printJson, printLines } from "../output.js";
@@ -6,9 +7,7 @@ import { type GateCommandOptions, withGate } from "./with-gate.js";
 
 export async function erase(argument: string, options: GateCommandOptions): Promise<void> {
   const task = await nameTask(argument);
-  await withGate(options, ({ gate, operator }) =>
-    gate.act({ type: "hidden_tests.erase", parameters: { task }, context: operator }),
-  );
+  await withGate(options, ({ gate, operator }) => eraseTask(gate, operator, task));
   if (options.json) printJson({ task, erased: true });
   else printLines([`Erased the task ${task}. Its receipts still verify.`]);
 }

@@ -5,9 +5,11 @@ import type { Context } from "../../gate/actions/actions.js";
 import { NO_ADDRESS } from "../../gate/actions/value-types.js";
 import { setAddressOfAccount } from "../../gate/records/people.js";
 import { receiptPart } from "../../gate/records/receipts.js";
-import { answersOn } from "../../gate/records/second-checks.js";
-import { issueReceipt, postVerdict, runPatch, uploadPatch } from "../../gate/steps/judge-job.js";
+import { explainedAnswers } from "../../gate/records/second-checks.js";
+import { issueReceipt, postVerdict, uploadPatch } from "../../gate/steps/judge-job.js";
 import { requireJob } from "../../gate/steps/require-job.js";
+import { runPatch } from "../../gate/steps/work-here.js";
+import { runForGate } from "../../gate/tasks/run-for-gate.js";
 import type { IssuedReceipt } from "../../signing/release-receipt.js";
 import { Refusal } from "../../verdict/diagnostic.js";
 import { readPatch } from "../../verdict/patch/read-patch.js";
@@ -44,14 +46,19 @@ export async function judge(argument: string, path: string | undefined, options:
       if (error instanceof Refusal) throw error;
     });
     at.signal?.throwIfAborted();
-    if (patch) await runPatch(gate, service, id);
+    if (patch) {
+      // Before an attempt is spent.
+      const host = await at.host();
+      await runPatch(gate, service, id, (sealed, bytes) => runForGate(sealed, bytes, host));
+    }
     progress.step("Issuing the receipt");
     const { message, ...issued } = await issueReceipt(gate, service, id);
     const receipt = keep(at.home, issued, options.out);
     progress.step("Posting the verdict");
     await postVerdict(gate, service, message);
-    const { verdict, reason, counts } = checkStatement(await receiptPart(db, id, "payload")).predicate;
-    const doubt = (await answersOn(db, id)).find((one) => one.channel === "verdict" && one.opinion !== "agree");
+    const { verdict, reason, counts, task } = checkStatement(await receiptPart(db, id, "payload")).predicate;
+    const answers = await explainedAnswers(db, at.tasks, task.digest, id);
+    const doubt = answers.find((one) => one.channel === "verdict" && one.opinion !== "agree");
     const secondCheck = { opinion: doubt?.opinion ?? "agree", reason: doubt?.reason ?? null };
     return { verdict, reason, counts, receipt, secondCheck, ...stateOf(await requireJob(gate, service, id)) };
   });

@@ -4,7 +4,9 @@ import { formatTime } from "../../../verifier-js/format/scalars.js";
 import { jobId, type Terms } from "../../../verifier-js/format/terms.js";
 import { formatAmount, parseAmount, type TokenUnit } from "../../escrow/amounts.js";
 import { invitations } from "../../escrow/invitations.js";
-import { createTask } from "../../gate/steps/create-task.js";
+import { signTerms } from "../../gate/steps/open-job.js";
+import { createTask } from "../../gate/steps/work-here.js";
+import { screenForGate } from "../../gate/tasks/screen-for-gate.js";
 import { Refusal } from "../../verdict/diagnostic.js";
 import { loadTask } from "../../verdict/task/load-task.js";
 import { describeSeal } from "../check/describe-seal.js";
@@ -37,10 +39,11 @@ export async function terms(folder: string, options: TermsOptions): Promise<numb
     throw new Refusal("TOO_MANY_INVITED", `At most ${MAX_INVITED} agents fit the file.`);
   requireNewFile(out);
 
-  const { digest, seal, token, signed } = await withGate(options, async ({ gate, escrow, operator }) => {
+  const { digest, seal, token, signed } = await withGate(options, async ({ gate, escrow, host, operator }) => {
     const { chainId, contract, token } = escrow.ledger;
     const money = moneyOf(options, token);
-    const created = await createTask(gate, operator, task);
+    const here = await host();
+    const created = await createTask(gate, operator, task, (files) => screenForGate(files, here));
     if (!created.seal.admitted) return { ...created, token, signed: undefined };
     const parameters = {
       ...{ chainId, contract, salt: randomBytes(32).toString("hex"), task: created.digest, client, reviewer },
@@ -48,7 +51,7 @@ export async function terms(folder: string, options: TermsOptions): Promise<numb
       fundBy: (await escrow.now()) + options.fundWithin,
       ...{ claimWindow, submitWindow, verdictWindow, disputeWindow, reviewWindow },
     };
-    return { ...created, token, signed: await gate.act({ type: "terms.sign", parameters, context: operator }) };
+    return { ...created, token, signed: await signTerms(gate, operator, parameters) };
   });
 
   try {

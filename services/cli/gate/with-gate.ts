@@ -9,8 +9,8 @@ import { openGate } from "../../gate/open-gate.js";
 import { readPolicyFolder, SHIPPED_POLICY } from "../../gate/policy/files/read-policy-folder.js";
 import { openSecondCheck } from "../../gate/second-check/open-second-check.js";
 import type { SecondCheck } from "../../gate/second-check/second-check.js";
-import { localTaskStore } from "../../gate/tasks/local-task-store.js";
-import { runLocally } from "../../gate/tasks/run-locally.js";
+import { encryptedTaskStore } from "../../gate/tasks/encrypted-task-store.js";
+import type { TaskStore } from "../../gate/tasks/interfaces.js";
 import { Journal } from "../../journal/journal.js";
 import { serviceAddresses } from "../../signing/keys/service-addresses.js";
 import type { Database } from "../../store/database.js";
@@ -31,6 +31,9 @@ export interface AtTheGate extends Omit<Host, "sandbox"> {
   readonly gate: Gate;
   readonly db: Database;
   readonly escrow: Escrow;
+  readonly tasks: TaskStore;
+  /** Opens the sandbox. */
+  readonly host: () => Promise<Host>;
   readonly secondCheck: () => Promise<SecondCheck>;
   /** Whoever can read the data folder's keys is the operator. */
   readonly operator: Context;
@@ -54,11 +57,11 @@ export async function withGate<T>(options: GateCommandOptions, work: (at: AtTheG
         const host = async (): Promise<Host> => ({ ...context, sandbox: await openSandbox(sandbox, home) });
         const clock = (): Date => new Date();
         const parts = { home, db, escrow, secondCheck, clock, journal: new Journal(db, clock) };
-        const local = { tasks: localTaskStore(home, host), runCandidate: runLocally(host) };
+        const tasks = encryptedTaskStore(db, home);
         progress.step("Proving the policy");
-        gate = await openGate({ ...parts, ...local, policy: { read }, witnesses: process.env.FIXBOND_WITNESSES });
+        gate = await openGate({ ...parts, tasks, policy: { read }, witnesses: process.env.FIXBOND_WITNESSES });
         const operator = { actor: "operator", role: "operator", session: randomUUID() } as const;
-        return await work({ ...context, gate, db, escrow, secondCheck, operator }).catch(explainDenial);
+        return await work({ ...context, gate, db, escrow, tasks, host, secondCheck, operator }).catch(explainDenial);
       } finally {
         await Promise.allSettled([gate?.close(), checking?.then((check) => check.close())]);
         await ledger.close();

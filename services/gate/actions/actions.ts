@@ -1,9 +1,10 @@
 import type { Definition } from "./definition.js";
+import { JOB_ACTIONS } from "./job-actions.js";
 import { MONEY_ACTIONS } from "./money-actions.js";
 import { TASK_ACTIONS } from "./task-actions.js";
 import type { Role, Value, ValuesOf } from "./value-types.js";
 
-const DEFINED = { ...TASK_ACTIONS, ...MONEY_ACTIONS };
+const DEFINED = { ...TASK_ACTIONS, ...JOB_ACTIONS, ...MONEY_ACTIONS };
 
 export type ActionType = keyof typeof DEFINED;
 export const ACTIONS: Readonly<Record<ActionType, Definition>> = DEFINED;

@@ -38,15 +38,24 @@ const FACTS = {
   jobReceipt: "digest",
   /** Whether the escrow has revoked the job's settlement key. */
   jobKeyRevoked: "bool",
+  /** Whether it was settled with the bounty going to the agent. */
+  jobPaid: "bool",
+  /** Whether this gate signed its terms. Whoever stole the settlement key could fund a job on any task. */
+  termsSigned: "bool",
 
   // The task that the parameters name, or else the job's task. An unknown task is "not_admitted".
   taskScreening: "screening",
   /** The account that created it. */
   taskOwner: "name",
+  taskSealed: "bool",
+  taskApproved: "bool",
   taskErased: "bool",
-  /** Its jobs that are funded and not yet settled. */
+  screeningAttempts: "int",
+  /** The account that was given the attempt at screening which the parameters name. */
+  attemptWorker: "name",
+  /** Its jobs that are funded and not yet settled. The search ends at the tenth that is live or can be funded. */
   taskLiveJobs: "int",
-  /** The latest `fundBy` among the terms signed for it and not yet funded. */
+  /** The latest `fundBy` among the terms signed for it that can still be funded. */
   taskFundableUntil: "time",
 
   // The receipt's payload: the one to be signed for receipt.sign, and otherwise the one stored for the job.
@@ -60,6 +69,7 @@ const FACTS = {
   receiptVerdict: "verdict",
   receiptReason: "reason",
   receiptRuns: "int",
+  receiptApproved: "bool",
   hiddenTotal: "int",
   hiddenPassed: "int",
   /** Regression tests, with those that ran in the candidate's process. */
@@ -84,10 +94,15 @@ const FACTS = {
   /** Stored, acceptable patches that have the committed digest. */
   committedUploads: "int",
   runAttempts: "int",
+  /** No attempt is needed: one finished, too many broke, they were abandoned, or the time for a verdict has passed. */
+  runsOver: "bool",
+  /** The account that was given the run which the parameters name, and whether that run has its report. */
+  runWorker: "name",
+  runReported: "bool",
   /** Seconds after `jobSubmittedAt` in which the committed patch may still arrive. */
   gracePeriod: "int",
 
-  /** Other jobs of this task in which a patch from the job's agent was judged. */
+  /** Other jobs of this task for which the gate took a patch from the job's agent or, before a claim, from the asker. */
   judgedSubmissions: "int",
   /** Candidate runs allowed for the job's agent in the last hour, on any job. */
   agentRunsLastHour: "int",

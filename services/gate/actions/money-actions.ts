@@ -46,7 +46,7 @@ export const MONEY_ACTIONS = {
     facts: {
       ...facts("now", "jobState", "jobTask", "jobPatch", "taskScreening", "policyInForce", "receiptsIssued"),
       ...RECEIPT,
-      ...facts("receiptPolicy", "receiptReason", "receiptRuns"),
+      ...facts("receiptPolicy", "receiptReason", "receiptRuns", "receiptApproved", "taskApproved"),
       ...facts("hiddenTotal", "hiddenPassed", "regressionTotal", "regressionPassed"),
       ...facts("jobSubmittedAt", "gracePeriod", "committedUploads"),
       ...SECOND_CHECK,
@@ -93,6 +93,14 @@ export const MONEY_ACTIONS = {
     parameters: { job: "digest" },
     target: "job",
     facts: { ...CLOCK, ...facts("jobKeyRevoked") },
+  },
+  "decision.post": {
+    class: "R4",
+    roles: ["reviewer"],
+    // The EIP-712 Decision, and the SHA-256 of its signature's hex.
+    parameters: { job: "digest", receipt: "digest", outcome: "decision", reason: "digest", signature: "digest" },
+    target: "job",
+    facts: { ...CLOCK, ...facts("actorAddress", "jobReviewer", "jobReceipt", "termsSigned") },
   },
   "settlement.sign": {
     class: "R5",

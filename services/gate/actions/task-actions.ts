@@ -1,64 +1,61 @@
 import type { Definition } from "./definition.js";
 import { facts } from "./facts.js";
-import { ROLES } from "./value-types.js";
 
-/** The actions on tasks and patches, which sign nothing and move no money. */
+const OWNERS = ["client", "operator"] as const;
+const UNSEALED = facts("taskSealed", "taskErased");
+
+/** A task's life, from its upload to its erasure. */
 export const TASK_ACTIONS = {
-  "job.read": { class: "R0", roles: ROLES, parameters: { job: "digest" }, target: "job", facts: {} },
   "task.create": {
     class: "R1",
-    roles: ["client", "operator"],
+    roles: OWNERS,
     // An id, where a digest of the upload would let a reader of the journal confirm a guess at the hidden tests.
     parameters: { upload: "name", bytes: "int", files: "int" },
     target: "upload",
     facts: facts("actorTasks", "actorActionsLastHour"),
   },
-  "patch.submit": {
+  "task.screen": {
+    class: "R2",
+    roles: ["worker"],
+    parameters: { upload: "name" },
+    target: "upload",
+    facts: { ...UNSEALED, ...facts("screeningAttempts") },
+  },
+  "task.seal": {
     class: "R1",
-    roles: ["agent"],
-    parameters: { job: "digest", patch: "digest", bytes: "int" },
-    target: "job",
-    facts: facts(
-      "now",
-      "actorAddress",
-      "jobState",
-      "jobDeadline",
-      "jobAgent",
-      "jobPatch",
-      "judgedSubmissions",
-      "patchUploads",
-      "receiptsIssued",
-    ),
+    roles: ["worker"],
+    parameters: { upload: "name", attempt: "int" },
+    target: "upload",
+    facts: { ...UNSEALED, ...facts("attemptWorker") },
   },
-  "candidate.run": {
-    class: "R2",
-    roles: ["worker", "service"],
-    parameters: { job: "digest", patch: "digest" },
-    target: "job",
-    facts: facts(
-      "now",
-      "jobState",
-      "jobDeadline",
-      "jobPatch",
-      "taskErased",
-      "judgedSubmissions",
-      "receiptsIssued",
-      "runAttempts",
-      "agentRunsLastHour",
-    ),
+  "task.abandon": {
+    class: "R1",
+    roles: ["service"],
+    parameters: { upload: "name" },
+    target: "upload",
+    facts: UNSEALED,
   },
-  "hidden_tests.show": {
+  "task.approve": {
+    class: "R1",
+    roles: OWNERS,
+    parameters: { task: "digest" },
+    target: "task",
+    facts: facts("taskOwner", "taskScreening", "taskErased"),
+  },
+  "task.show": {
     class: "R2",
-    roles: ["reviewer"],
-    parameters: { job: "digest", task: "digest" },
-    target: "job",
-    facts: facts("actorAddress", "jobState", "jobTask", "jobReviewer", "actorActionsLastHour"),
+    roles: OWNERS,
+    // Without `files`, only the seal.
+    parameters: { task: "digest", files: "bool" },
+    target: "task",
+    facts: facts("taskOwner"),
   },
   "hidden_tests.erase": {
     class: "R5",
-    roles: ["client", "operator"],
-    parameters: { task: "digest" },
+    roles: OWNERS,
+    // A digest, or an upload's id: one that was never screened has no digest.
+    parameters: { task: "name" },
     target: "task",
-    facts: facts("now", "taskOwner", "taskErased", "taskLiveJobs", "taskFundableUntil"),
+    facts: facts("now", "taskOwner", "taskLiveJobs", "taskFundableUntil"),
   },
 } as const satisfies Record<string, Definition>;

@@ -50,6 +50,7 @@ export const VALUE_TYPES = {
   opinion: oneOf("agree", "disagree", "unsure"),
   hold: oneOf("none", "inconclusive", "dispute", "freeze", "untrusted_key"),
   outcome: oneOf("pay", "refund"),
+  decision: oneOf("pay", "refund", "unwind"),
 } as const;
 
 export type TypeName = keyof typeof VALUE_TYPES;

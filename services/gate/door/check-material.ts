@@ -3,6 +3,8 @@ import { sha256 } from "../../verdict/tree/tree.js";
 import type { Action } from "../actions/actions.js";
 import { Denial } from "../denial.js";
 import type { Material } from "../gate.js";
+import { parseReport } from "../tasks/check-reports.js";
+import { runReportSchema, screeningReportSchema } from "../tasks/report-schemas.js";
 
 /** The `bytes` and `files` of task.create. */
 export function sizeOfTask({ settingsFile, bugReport, reference, repo, hidden }: Task): {
@@ -15,13 +17,18 @@ export function sizeOfTask({ settingsFile, bugReport, reference, repo, hidden }:
 }
 
 /** The policy sees only the parameters, so they must describe the material. Returns just what the action takes. */
-export function checkMaterial({ type, parameters }: Action, { task, patch }: Material): Material {
+export function checkMaterial({ type, parameters }: Action, given: Material): Material {
+  const { task, patch, signature } = given;
+  if (type === "task.seal") return { screened: parseReport(screeningReportSchema, given.screened) };
+  if (type === "evidence.submit") return { report: parseReport(runReportSchema, given.report) };
   if (type === "patch.submit") {
     const copy = patch && Buffer.from(patch);
     if (copy?.length === parameters.bytes && sha256(copy) === parameters.patch) return { patch: copy };
   } else if (type === "task.create") {
     const size = task && sizeOfTask(task);
     if (task && size?.bytes === parameters.bytes && size.files === parameters.files) return { task };
+  } else if (type === "decision.post") {
+    if (signature !== undefined && sha256(signature) === parameters.signature) return { signature };
   } else return {};
   const message = `What came with ${type} is missing, or is not what its parameters describe.`;
   throw new Denial("MATERIAL_MISMATCH", message, "Send it again, with its own digest and size.");

@@ -20,7 +20,7 @@ import {
   type StoredCertificate,
 } from "../records/certificates.js";
 import { checkMaterial } from "./check-material.js";
-import { draftReceipt } from "./draft-receipt.js";
+import { type Draft, draftReceipt } from "./draft-receipt.js";
 import { allowedEvent, deniedEvent, unparsedEvent, voidEvent } from "./events.js";
 import { readThrough } from "./read-through.js";
 import { requestKey } from "./request-key.js";
@@ -60,39 +60,35 @@ export class Door {
   private async pass(action: Action, key: string | null, given: Material): Promise<unknown> {
     for (;;) {
       const earlier = await standingCertificate(this.parts.db, key);
-      const { stored, material } = earlier ? { stored: earlier, material: {} } : await this.decide(action, key, given);
+      const stored = earlier ?? (await this.decide(action, key, given));
       const stale = stored.state === "issued" ? await this.use(stored) : undefined;
-      if (!stale) return this.finish(stored, material);
+      if (!stale) return this.finish(stored, given);
       // A certificate that a crash left unused may have gone stale since. This request gets a decision of its own.
       if (!earlier) throw stale;
     }
   }
 
   /** Journals an allow or a deny. Whatever goes wrong before an allow is a deny. */
-  private async decide(
-    asked: Action,
-    key: string | null,
-    given: Material,
-  ): Promise<{ stored: StoredCertificate; material: Material }> {
+  private async decide(asked: Action, key: string | null, given: Material): Promise<StoredCertificate> {
     const policy = this.policy();
     let action = asked;
     try {
       const material = checkMaterial(asked, given);
-      let draft: Uint8Array | undefined;
+      let draft: Draft | undefined;
       if (asked.type === "receipt.sign" && asked.parameters.receipt === NO_DIGEST) {
         draft = await draftReceipt(this.parts, asked.parameters.job, policy.hash);
-        action = { ...asked, parameters: { ...asked.parameters, receipt: sha256Hex(draft) } };
+        action = { ...asked, parameters: { ...asked.parameters, receipt: sha256Hex(draft.payload) } };
       }
       const outcome = await this.locked(
         action,
         async (tx) => (await standingCertificate(tx, key)) ?? this.certify(tx, policy, action, key, material, draft),
       );
       if (outcome instanceof Denial) throw outcome;
-      return { stored: outcome, material };
+      return outcome;
     } catch (error) {
       // This very request may have been allowed meanwhile: in another process, or by a commit whose answer was lost.
       const allowed = await standingCertificate(this.parts.db, key).catch(() => undefined);
-      if (allowed) return { stored: allowed, material: {} };
+      if (allowed) return allowed;
       await this.parts.journal.append(deniedEvent(action, policy.hash, error));
       throw error;
     }
@@ -104,10 +100,10 @@ export class Door {
     action: Action,
     key: string | null,
     material: Material,
-    draft: Uint8Array | undefined,
+    draft: Draft | undefined,
   ): Promise<StoredCertificate | Denial> {
     const { journal, clock } = this.parts;
-    const facts = await gatherFacts({ ...this.parts, db: tx, action, policy: policy.hash, draft });
+    const facts = await gatherFacts({ ...this.parts, db: tx, action, policy: policy.hash, draft: draft?.payload });
     const decision = await decide(policy, action, facts);
     if (!decision.allowed) return Denial.of(decision);
     const stored = await storeCertificate(tx, key, certify(decision), facts, clock());
@@ -135,13 +131,16 @@ export class Door {
     });
   }
 
-  private async finish(stored: StoredCertificate, material: Material): Promise<unknown> {
+  private async finish(stored: StoredCertificate, given: Material): Promise<unknown> {
+    const { action } = stored.certificate;
+    // Below R4 the material was kept together with the decision. From there up, each retry brings it again.
+    const material = ACTIONS[action.type].class < "R4" ? {} : checkMaterial(action, given);
     try {
       return await this.executor.finish(stored.id, material);
     } catch (error) {
       // Only a refusal shows that a call had no effect. After any other failure it may still have one.
       if (error instanceof EscrowRefusal) {
-        await this.locked(stored.certificate.action, (tx) => this.makeVoid(tx, { ...stored, state: "used" }, error));
+        await this.locked(action, (tx) => this.makeVoid(tx, { ...stored, state: "used" }, error));
       }
       throw error;
     }

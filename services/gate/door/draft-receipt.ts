@@ -17,11 +17,21 @@ import { treeDigest } from "../../verdict/tree/tree.js";
 import { Denial } from "../denial.js";
 import { gracePeriod, submittedAt } from "../facts/grace-period.js";
 import type { GateParts } from "../gate.js";
-import { findUpload, readJob } from "../records/jobs.js";
-import { standingReport } from "../records/runs.js";
+import { readJob } from "../records/jobs.js";
+import { openPatch } from "../records/patches.js";
+import { areRunsOver, openReports, standingReport } from "../records/runs.js";
 import { answersOn, isDisagreement, recordAnswers } from "../records/second-checks.js";
+import { findTask } from "../records/uploaded-tasks.js";
 import type { Opinion } from "../second-check/second-check.js";
-import type { RunReport, SealedTask } from "../tasks/interfaces.js";
+import type { KeptReport, SealedTask } from "../tasks/interfaces.js";
+
+/** A payload that is not yet stored, and how many reports it rests on. */
+export interface Draft {
+  readonly payload: Uint8Array;
+  readonly reports: number;
+}
+
+const NO_SANDBOX = { name: "none", version: "", limitedBy: "none" };
 
 interface Grounds {
   readonly evidence: Evidence;
@@ -29,34 +39,41 @@ interface Grounds {
 }
 
 /** Derives a job's verdict from its stored evidence, has it second-checked, and returns the payload to be signed. */
-export async function draftReceipt(parts: GateParts, id: string, policy: string): Promise<Uint8Array> {
+export async function draftReceipt(parts: GateParts, id: string, policy: string): Promise<Draft> {
   const { db, escrow, tasks, clock } = parts;
   const job = await readJob(db, escrow, id);
   if (job?.state !== "submitted" || job.patch === null || job.agent === null) {
     const message = `The job is ${job?.state ?? "not funded"}, so it awaits no verdict.`;
     throw new Denial("NOT_SUBMITTED", message, "A receipt is issued once the agent has committed a patch's digest.");
   }
-  const sealed = await tasks.open(job.terms.task);
-  const patch = (await findUpload(db, id, job.patch)) ?? null;
-  const grounds = patch ? ran(sealed, patch, await standingReport(db, id)) : nothingCame(sealed, job, job.patch);
+  const { task } = job.terms;
+  const sealed = await tasks.open(task);
+  const patch = (await openPatch(db, tasks, { task, job: id, patch: job.patch })) ?? null;
+  if (patch && !(await areRunsOver(db, id))) {
+    throw new Denial("NOT_RUN", "The committed patch has no finished run.", "Run the candidate, or abandon its runs.");
+  }
+  const reports = await openReports(db, tasks, task, id);
+  const grounds = patch ? ran(sealed, patch, standingReport(reports)) : nothingCame(sealed, job, job.patch);
 
-  const [known, now] = [{ terms: job.terms, payee: job.agent, policy, approved: false }, clock()];
+  const approved = Boolean((await findTask(db, task))?.approved_at);
+  const [known, now] = [{ terms: job.terms, payee: job.agent, policy, approved }, clock()];
   const payloadIf = (secondCheck: Opinion): Uint8Array =>
     canonicalBytes(grounds.statement({ ...known, secondCheck }, now));
-  if ((await answersOn(db, id)).some(isDisagreement)) return payloadIf("disagree");
+  if ((await answersOn(db, id)).some(isDisagreement))
+    return { payload: payloadIf("disagree"), reports: reports.length };
 
   const proposal = { evidence: grounds.evidence, salt: sealed.seal.salt, bugReport: sealed.task.bugReport, patch };
   const finding = await (await parts.secondCheck()).checkVerdict({ ...proposal, payload: payloadIf("agree") });
   const payload = payloadIf(finding.opinion);
-  const about = { job: id, receipt: sha256Hex(payload), policy };
+  const about = { task, job: id, receipt: sha256Hex(payload), policy };
   await recordAnswers(parts, about, [...finding.answers, { ...finding, channel: "verdict" }]);
-  return payload;
+  return { payload, reports: reports.length };
 }
 
-function ran({ task, seal }: SealedTask, patch: Uint8Array, report: RunReport | undefined): Grounds {
-  if (!report) throw new Denial("NOT_RUN", "The committed patch has not been run.", "Run the candidate first.");
+/** With no report, the evidence has too few runs, and the verdict rules hold the job for a SANDBOX_FAULT. */
+function ran({ task, seal }: SealedTask, patch: Uint8Array, report: KeptReport | undefined): Grounds {
   const { patchDigest, tree, repairs, setAside } = candidateOf(task, patch);
-  const { runs, control, sandbox, worker } = report;
+  const { runs, control, sandbox, worker } = report ?? { runs: [], control: null, sandbox: NO_SANDBOX, worker: null };
   const evidence = { ...evidenceOf(task, seal, { runs: [] }), runs, control };
   const candidate = {
     patchDigest,

@@ -5,7 +5,7 @@ import { decide } from "../policy/decide.js";
 import type { Policy } from "../policy/policy.js";
 import { readJob } from "../records/jobs.js";
 import { findReceipt } from "../records/receipts.js";
-import { hasFinishedRun } from "../records/runs.js";
+import { areRunsOver } from "../records/runs.js";
 import { allowedEvent, deniedEvent } from "./events.js";
 
 /** A read has no facts and no effect, so it needs neither a lock nor a certificate. */
@@ -26,5 +26,5 @@ export async function readThrough(
   const job = await readJob(db, escrow, action.parameters.job);
   if (!job) return undefined;
   const receiptStored = (await findReceipt(db, job.id)) !== undefined;
-  return { ...job, receiptStored, runsOver: receiptStored || (await hasFinishedRun(db, job.id)) };
+  return { ...job, receiptStored, runsOver: receiptStored || (await areRunsOver(db, job.id)) };
 }

@@ -2,7 +2,15 @@ import type { Action, ActionType } from "../actions/actions.js";
 import { digestOf } from "../policy/decide.js";
 
 /** These can rightly happen again with the same parameters, so a repeat is a new request. */
-const REPEATABLE: readonly ActionType[] = ["task.create", "candidate.run", "hidden_tests.show", "job.expire"];
+const REPEATABLE: readonly ActionType[] = [
+  "task.screen",
+  "task.show",
+  "claim.check",
+  "candidate.run",
+  "hidden_tests.show",
+  "fix.show",
+  "job.expire",
+];
 
 /** What makes two requests the same one, so that a retry finishes the first and gets its result. */
 export function requestKey({ type, parameters, context: { actor, role } }: Action): string | null {

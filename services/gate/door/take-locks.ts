@@ -4,6 +4,7 @@ import type { Database, Transaction } from "../../store/database.js";
 import { lockUntilEnd } from "../../store/lock-until-end.js";
 import { type Action, ACTIONS, targetOf } from "../actions/actions.js";
 import { findTerms } from "../records/jobs.js";
+import { findTask } from "../records/uploaded-tasks.js";
 
 export type Locked = <T>(action: Action, work: (tx: Transaction) => Promise<T>) => Promise<T>;
 
@@ -28,6 +29,9 @@ export function takeLocks(db: Database): Locked {
 
 /** A job takes its task's lock, because erasing and the count of judged submissions span a task's jobs. */
 async function subjectOf(db: Database, action: Action): Promise<string> {
-  const signed = "job" in action.parameters ? await findTerms(db, action.parameters.job) : undefined;
-  return signed ? `task:${signed.task}` : targetOf(action);
+  const { parameters } = action;
+  if ("upload" in parameters) return `upload:${parameters.upload}`;
+  const task = "job" in parameters ? (await findTerms(db, parameters.job))?.task : parameters.task;
+  const found = task === undefined ? undefined : await findTask(db, task);
+  return found ? `upload:${found.upload}` : targetOf(action);
 }

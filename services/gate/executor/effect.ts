@@ -2,6 +2,7 @@ import type { InstalledList } from "../../signing/keys/key-store.js";
 import type { Signer, EvmSigner } from "../../signing/signers/signer.js";
 import type { Transaction } from "../../store/database.js";
 import type { ActionType, Context, FactsOf, ParametersOf } from "../actions/actions.js";
+import type { Draft } from "../door/draft-receipt.js";
 import type { GateParts, Material, Results } from "../gate.js";
 
 export interface Keys {
@@ -20,7 +21,7 @@ export interface Work<Type extends ActionType> extends GateParts {
   readonly policy: string;
   /** The stored certificate's id. */
   readonly certificate: string;
-  readonly material: Material & { readonly draft?: Uint8Array | undefined };
+  readonly material: Material & { readonly draft?: Draft | undefined };
   /** `issuedAt` is that of a stored payload which is to be signed, and `settlement` an address to use if possible. */
   readonly keys: (wanted?: { issuedAt?: Date; settlement?: string | undefined }) => Promise<Keys>;
 }
@@ -36,6 +37,9 @@ export interface Effect<Type extends ActionType> {
 }
 
 export type Effects<Types extends ActionType> = { readonly [Type in Types]: Effect<Type> };
+
+/** The `finish` of an effect that has no result. */
+export const nothing = (): Promise<undefined> => Promise.resolve(undefined);
 
 /** Something that the door has checked, or that an earlier step has stored. */
 export function present<T>(value: T | null | undefined, what: string): T {

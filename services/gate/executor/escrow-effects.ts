@@ -2,12 +2,13 @@ import { freezeDigest } from "../../../verifier-js/format/freeze.js";
 import { jobId } from "../../../verifier-js/format/terms.js";
 import type { Call } from "../../escrow/calls.js";
 import type { Sent } from "../../escrow/escrow.js";
+import { digestOf } from "../policy/decide.js";
 import { findTerms } from "../records/jobs.js";
 import { receiptPart } from "../records/receipts.js";
 import { type Effects, present, type Work } from "./effect.js";
 import { keyForJob, keyForTerms } from "./settlement-key.js";
 
-type Sending = "verdict.post" | "job.freeze" | "job.expire" | "payout.send";
+type Sending = "verdict.post" | "job.freeze" | "job.expire" | "decision.post" | "payout.send";
 type Unaddressed<Each = Call> = Each extends { job: unknown } ? Omit<Each, "job"> : never;
 
 export const ESCROW_EFFECTS: Effects<Sending | "terms.sign"> = {
@@ -43,6 +44,15 @@ export const ESCROW_EFFECTS: Effects<Sending | "terms.sign"> = {
 
   // A job can time out twice, from judged into held and then out of that, but only once from each state.
   "job.expire": { finish: (work) => send(work, `expire ${work.facts.jobState}`, { type: "settle" }) },
+
+  // The ledger checks the signature. One that it refuses must not stand in the way of the right one.
+  "decision.post": {
+    finish(work) {
+      const { outcome, reason } = work.parameters;
+      const signature = present(work.material.signature, "signature");
+      return send(work, `decide ${digestOf(work.parameters)}`, { type: "decide", outcome, reason, signature });
+    },
+  },
 
   "payout.send": { finish: (work) => send(work, "payout", { type: "settle" }) },
 };

@@ -7,12 +7,13 @@ import { certificateById, changeState, type StoredCertificate } from "../records
 import { checkCertificate } from "./check-certificate.js";
 import type { Effect, Effects, Work } from "./effect.js";
 import { ESCROW_EFFECTS } from "./escrow-effects.js";
+import { JOB_EFFECTS } from "./job-effects.js";
 import { RECEIPT_EFFECTS } from "./receipt-effects.js";
 import { TASK_EFFECTS } from "./task-effects.js";
 
 type Effective = Exclude<ActionType, "job.read">;
 
-const EFFECTS: Effects<Effective> = { ...TASK_EFFECTS, ...RECEIPT_EFFECTS, ...ESCROW_EFFECTS };
+const EFFECTS: Effects<Effective> = { ...TASK_EFFECTS, ...JOB_EFFECTS, ...RECEIPT_EFFECTS, ...ESCROW_EFFECTS };
 
 /** The only holder of the receipt key, the settlement key and the wallet. It takes nothing but a stored certificate. */
 export class Executor {
@@ -21,7 +22,7 @@ export class Executor {
   /** Verifies a certificate, uses it up, and begins its effect. A Denial is thrown before anything is written. */
   async use(tx: Transaction, id: string, policy: Policy, material: Work<Effective>["material"]): Promise<void> {
     const stored = await certificateById(tx, id);
-    await checkCertificate({ ...this.parts, db: tx, draft: material.draft }, stored, policy);
+    await checkCertificate({ ...this.parts, db: tx, draft: material.draft?.payload }, stored, policy);
     if (!(await changeState(tx, { id, state: "issued" }, "used"))) throw new Error("The certificate is spent.");
     const kept = await effectOf(stored).begin?.(this.work(stored, material), tx);
     if (kept !== undefined) await tx.updateTable("gate_certificates").set({ kept }).where("id", "=", id).execute();

@@ -7,7 +7,9 @@ import { currentList } from "../../signing/keys/current-list.js";
 import { openJournalSigner } from "../../signing/keys/open-journal-signer.js";
 import { assembleServiceReceipt, settlementFor } from "../../signing/service-receipt.js";
 import { signEnvelope } from "../../signing/sign-envelope.js";
+import { Denial } from "../denial.js";
 import { findReceipt, receiptPart } from "../records/receipts.js";
+import { reportedRuns } from "../records/runs.js";
 import { answersOn, recordAnswers } from "../records/second-checks.js";
 import type { Answer } from "../second-check/second-check.js";
 import { type Effect, type Effects, present, type Work } from "./effect.js";
@@ -19,7 +21,11 @@ type Settling = "settlement.sign" | "hold.sign";
 /** Stores the payload, signs it, and has the signature verified. */
 const signReceipt: Effect<"receipt.sign"> = {
   async begin({ material, certificate, keys, parameters: { job } }, tx) {
-    const payload = Buffer.from(present(material.draft, "payload"));
+    const draft = present(material.draft, "payload");
+    if ((await reportedRuns(tx, job)).length !== draft.reports) {
+      throw new Denial("EVIDENCE_CHANGED", "Another run was reported while the receipt was drafted.", "Ask again.");
+    }
+    const payload = Buffer.from(draft.payload);
     // A job has one payload, and a key that is issued later could never sign this one.
     await keyForPayload(keys, payload);
     await tx.insertInto("gate_payloads").values({ job, payload, certificate }).execute();
@@ -85,11 +91,13 @@ export const RECEIPT_EFFECTS: Effects<"receipt.sign" | Settling> = {
 
 /** A job has one payload, so a stored PASS or FAIL can no longer become a hold. Without agreement it stays inside. */
 async function heed(
-  work: Pick<Work<Settling>, "db" | "journal" | "clock" | "policy">,
+  work: Pick<Work<Settling>, "db" | "journal" | "clock" | "tasks" | "policy"> & {
+    readonly facts: { readonly jobTask: string };
+  },
   { job, receipt, verdict }: VerdictMessage,
   answer: Answer,
 ): Promise<void> {
-  await recordAnswers(work, { job, receipt, policy: work.policy }, [answer]);
+  await recordAnswers(work, { task: work.facts.jobTask, job, receipt, policy: work.policy }, [answer]);
   if (answer.opinion === "agree" || verdict === "INCONCLUSIVE") return;
   const message = `The signed receipt is withheld: the second check answered ${answer.opinion}. ${answer.reason}`;
   const hint = "Mend the cause and ask again. If the job gets no verdict in time, it unwinds.";

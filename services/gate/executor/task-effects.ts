@@ -1,89 +1,104 @@
-import { Refusal } from "../../verdict/diagnostic.js";
-import { candidateOf } from "../../verdict/judging/candidate.js";
+import type { Transaction } from "../../store/database.js";
 import { evidenceOf } from "../../verdict/judging/judge-candidate.js";
+import { abandonedSeal } from "../../verdict/screening/screen-task.js";
 import { jsonDigest } from "../../verdict/screening/seal.js";
+import type { Task } from "../../verdict/task/task.js";
 import type { TASK_ACTIONS } from "../actions/task-actions.js";
 import { Denial } from "../denial.js";
-import { findTask, findTerms, findUpload, readJob } from "../records/jobs.js";
-import { hasFault, hasFinishedRun } from "../records/runs.js";
-import { type Effects, present } from "./effect.js";
+import { findTask } from "../records/uploaded-tasks.js";
+import { checkScreening } from "../tasks/check-reports.js";
+import type { ScreeningReport, TaskStore } from "../tasks/interfaces.js";
+import { type Effects, nothing, present } from "./effect.js";
 
-export const TASK_EFFECTS: Effects<Exclude<keyof typeof TASK_ACTIONS, "job.read">> = {
+const sealed = (_: unknown, kept: string | null): Promise<{ digest: string }> =>
+  Promise.resolve({ digest: present(kept, "digest") });
+
+export const TASK_EFFECTS: Effects<keyof typeof TASK_ACTIONS> = {
   "task.create": {
-    async finish({ db, tasks, material, context }) {
+    async begin({ tasks, clock, material, context, parameters: { upload } }, tx) {
       const task = present(material.task, "task");
-      // The same files give the same seal. If that is another's task or an erased one, a new salt makes a new task.
-      for (let again = false; ; again = true) {
-        const seal = await tasks.add(task, { again });
-        const [digest, { screening }] = [jsonDigest(seal), evidenceOf(task, seal, { runs: [] })];
-        const insert = db.insertInto("gate_tasks").values({ task: digest, owner: context.actor, screening });
-        await insert.onConflict((conflict) => conflict.doNothing()).execute();
-        const { owner, erased } = present(await findTask(db, digest), "task's record");
-        if (erased) await tasks.erase(digest);
-        else if (owner === context.actor) return { digest, seal };
+      // Ids and digests name tasks side by side, so one must never pass for the other.
+      if (/^[0-9a-f]{64}$/.test(upload) || (await findTask(tx, upload))) {
+        throw new Denial("UPLOAD_ID_TAKEN", "That id is taken, or has the form of a digest.", "Use a new UUID.");
       }
-    },
-  },
-
-  "patch.submit": {
-    async begin({ escrow, tasks, material, parameters: { job, patch } }, tx) {
-      const content = Buffer.from(present(material.patch, "patch"));
-      const { task } = await tasks.open(present(await readJob(tx, escrow, job), "job").terms.task);
-      // A patch that does not apply is refused here, where that costs the agent nothing.
-      candidateOf(task, content);
-      const insert = tx.insertInto("gate_uploads").values({ job, patch, content });
-      await insert.onConflict((conflict) => conflict.doNothing()).execute();
+      const row = { upload, owner: context.actor, title: task.settings.title, created_at: clock() };
+      await tx.insertInto("gate_tasks").values(row).execute();
+      await tasks.within(tx).add(upload, task);
       return undefined;
     },
-    finish: () => Promise.resolve(undefined),
+    finish: ({ parameters: { upload } }) => Promise.resolve({ upload }),
   },
 
-  "candidate.run": {
-    async begin({ escrow, clock, certificate, parameters: { job, patch } }, tx) {
-      if (!(await findUpload(tx, job, patch))) {
-        const hint = "Upload it. If it never comes, the job gets a FAIL after the grace period.";
-        throw new Refusal("PATCH_NOT_UPLOADED", "No patch with the committed digest has been uploaded.", { hint });
-      }
-      const { terms, agent } = present(await readJob(tx, escrow, job), "job");
-      const run = { certificate, job, task: terms.task, agent: present(agent, "agent"), started_at: clock() };
-      await tx.insertInto("gate_runs").values(run).execute();
-      return terms.task;
+  "task.screen": {
+    async begin({ facts, context, parameters: { upload } }, tx) {
+      const row = { upload, attempt: facts.screeningAttempts + 1, worker: context.actor };
+      await tx.insertInto("gate_screenings").values(row).execute();
+      return undefined;
     },
-    async finish({ db, tasks, runCandidate, certificate, parameters: { job, patch } }, kept) {
-      if (await hasFinishedRun(db, job)) return { sandboxFault: false };
-      const task = present(kept, "task");
-      const report = await runCandidate(await tasks.open(task), present(await findUpload(db, job, patch), "patch"));
-      await db.transaction().execute(async (tx) => {
-        // The job may have timed out, and its task been erased, while this ran.
-        const state = tx.selectFrom("gate_tasks").select("erased").where("task", "=", task).forShare();
-        if ((await state.executeTakeFirst())?.erased) return;
-        const run = tx.updateTable("gate_runs").where("certificate", "=", certificate);
-        await run.set({ report: JSON.stringify(report) }).execute();
-      });
-      return { sandboxFault: hasFault(report) };
-    },
+    finish: async ({ tasks, facts, parameters }) => ({
+      attempt: facts.screeningAttempts + 1,
+      task: await tasks.openFiles(parameters.upload),
+    }),
   },
 
-  "hidden_tests.show": {
-    async begin({ parameters: { job } }, tx) {
-      // Whoever stole the settlement key could fund a job on any task, with a reviewer of their own.
-      if (await findTerms(tx, job)) return undefined;
-      const hint = "Unless another database signed them, the settlement key is stolen: revoke it.";
-      throw new Denial("TERMS_UNKNOWN", "The gate did not sign this job's terms.", hint);
+  "task.seal": {
+    begin: ({ tasks, material, parameters }, tx) =>
+      seal(tx, tasks.within(tx), parameters.upload, () => present(material.screened, "screening")),
+    finish: sealed,
+  },
+
+  "task.abandon": {
+    begin: ({ tasks, parameters }, tx) =>
+      seal(tx, tasks.within(tx), parameters.upload, (task) => ({
+        seal: abandonedSeal(task),
+        runs: { base: [], reference: [] },
+      })),
+    finish: sealed,
+  },
+
+  "task.approve": {
+    async begin({ clock, parameters: { task } }, tx) {
+      const unapproved = tx.updateTable("gate_tasks").where("task", "=", task).where("approved_at", "is", null);
+      await unapproved.set({ approved_at: clock() }).execute();
+      return undefined;
     },
-    finish: ({ tasks, parameters }) => tasks.open(parameters.task),
+    finish: nothing,
+  },
+
+  "task.show": {
+    finish: async ({ tasks, parameters: { task, files } }) => ({
+      seal: await tasks.openSeal(task),
+      task: files ? await tasks.openFiles(task) : undefined,
+    }),
   },
 
   "hidden_tests.erase": {
-    async begin({ parameters: { task } }, tx) {
-      await tx.updateTable("gate_tasks").set({ erased: true }).where("task", "=", task).execute();
-      // Evidence names the hidden tests.
-      await tx.updateTable("gate_runs").set({ report: null }).where("task", "=", task).execute();
+    async begin({ tasks, parameters }, tx) {
+      const { upload } = present(await findTask(tx, parameters.task), "task's record");
+      await tx.updateTable("gate_tasks").set({ erased: true }).where("upload", "=", upload).execute();
+      await tasks.within(tx).erase(upload);
       return undefined;
     },
-    async finish({ tasks, parameters }) {
-      await tasks.erase(parameters.task);
-      return undefined;
-    },
+    finish: nothing,
   },
 };
+
+async function seal(
+  tx: Transaction,
+  tasks: TaskStore,
+  upload: string,
+  reportOn: (task: Task) => ScreeningReport,
+): Promise<string> {
+  const task = await tasks.openFiles(upload);
+  const report = reportOn(task);
+  checkScreening(task, report);
+  const digest = jsonDigest(report.seal);
+  if (await findTask(tx, digest)) {
+    const hint = "Screen each upload afresh: its own salt is what keeps it apart from others of the same files.";
+    throw new Denial("SEAL_REUSED", "Another upload has that very seal.", hint);
+  }
+  const { screening } = evidenceOf(task, report.seal, { runs: [] });
+  await tx.updateTable("gate_tasks").set({ task: digest, screening }).where("upload", "=", upload).execute();
+  await tasks.keepScreening(upload, task, report);
+  return digest;
+}

@@ -1,6 +1,8 @@
 import type { SelectQueryBuilder } from "kysely";
 import type { Tables } from "../../store/database.js";
 import { NO_ADDRESS, NO_DIGEST } from "../actions/value-types.js";
+import { addressOfAccount } from "../records/people.js";
+import { noTask } from "../records/uploaded-tasks.js";
 import type { Observation } from "./observe.js";
 
 async function count<Table extends keyof Tables>(rows: SelectQueryBuilder<Tables, Table, object>): Promise<number> {
@@ -19,11 +21,16 @@ export const COUNTS = {
   patchUploads: (at) => count(uploads(at)),
   committedUploads: async (at) => count(uploads(at).where("patch", "=", (await at.job())?.patch ?? NO_DIGEST)),
   runAttempts: ({ db, jobId }) => count(db.selectFrom("gate_runs").where("job", "=", jobId)),
-  // A run counts from its start, or an agent could have any number judged at once.
+  screeningAttempts: async (at) =>
+    count(at.db.selectFrom("gate_screenings").where("upload", "=", ((await at.task()) ?? noTask()).upload)),
+  // A submission counts from its upload, or an agent could have any number waiting in the queue.
   async judgedSubmissions(at) {
-    const runs = at.db.selectFrom("gate_runs").where("task", "=", (await at.job())?.terms.task ?? NO_DIGEST);
-    const others = runs.where("agent", "=", await agentOf(at)).where("job", "<>", at.jobId);
-    return (await others.select("job").distinct().execute()).length;
+    const job = await at.job();
+    const agent = job?.agent ?? (await addressOfAccount(at.db, at.action.context.actor)) ?? NO_ADDRESS;
+    const own = at.db.selectFrom("gate_uploads").where("task", "=", job?.terms.task ?? NO_DIGEST);
+    const others = own.where("agent", "=", agent).where("job", "<>", at.jobId);
+    const counted = others.select((row) => row.fn.count("job").distinct().as("count"));
+    return Number((await counted.executeTakeFirstOrThrow()).count);
   },
   async agentRunsLastHour(at) {
     const runs = at.db.selectFrom("gate_runs").where("agent", "=", await agentOf(at));

@@ -4,7 +4,11 @@ import { ACTIONS, type Facts } from "../actions/actions.js";
 import type { FactName } from "../actions/facts.js";
 import { NO_ADDRESS, NO_DIGEST, type Value } from "../actions/value-types.js";
 import { Denial } from "../denial.js";
+import { findTerms } from "../records/jobs.js";
 import { addressOfAccount, readRoster } from "../records/people.js";
+import { areRunsOver } from "../records/runs.js";
+import { noTask } from "../records/uploaded-tasks.js";
+import { attemptOf, runOf } from "./attempts.js";
 import { COUNTS } from "./counts.js";
 import { gracePeriod, submittedAt } from "./grace-period.js";
 import { type Observation, observe, type Occasion } from "./observe.js";
@@ -49,13 +53,22 @@ const READERS: Readonly<Record<FactName, Reader>> = {
   jobVerdict: ofJob((job) => job.verdict, "NONE"),
   jobReceipt: ofJob((job) => job.receipt, NO_DIGEST),
   jobKeyRevoked: ofJob((job) => job.keyRevoked, false),
+  jobPaid: ofJob((job) => job.outcome === "pay", false),
+  termsSigned: async ({ db, jobId }) => (await findTerms(db, jobId)) !== undefined,
   gracePeriod: ofJob(gracePeriod, 0),
 
   taskScreening: async (at) => (await at.task())?.screening ?? "not_admitted",
   taskOwner: async (at) => (await at.task())?.owner ?? noTask(),
+  taskSealed: async (at) => ((await at.task()) ?? noTask()).task !== null,
+  taskApproved: async (at) => Boolean((await at.task())?.approved_at),
   taskErased: async (at) => (await at.task())?.erased ?? false,
   taskLiveJobs: async (at) => (await at.taskJobs()).live,
   taskFundableUntil: async (at) => (await at.taskJobs()).fundableUntil,
+
+  attemptWorker: async (at) => (await attemptOf(at)).worker,
+  runWorker: async (at) => (await runOf(at)).worker,
+  runReported: async (at) => (await runOf(at)).fault !== null,
+  runsOver: async (at) => isPastVerdict(await at.job()) || areRunsOver(at.db, at.jobId),
 
   receiptId: async (at) => (await at.receipt())?.receipt ?? NO_DIGEST,
   receiptJob: async (at) => (await at.receipt())?.job ?? NO_DIGEST,
@@ -65,6 +78,7 @@ const READERS: Readonly<Record<FactName, Reader>> = {
   receiptVerdict: ofPredicate(({ verdict }) => verdict, "NONE"),
   receiptReason: async (at) => (await at.receipt())?.predicate.reason ?? noPayload(),
   receiptRuns: ofPredicate(({ counts }) => counts.runs, 0),
+  receiptApproved: ofPredicate(({ task }) => task.approved, false),
   hiddenTotal: ofPredicate(({ counts }) => counts.hidden.total, 0),
   hiddenPassed: ofPredicate(({ counts }) => counts.hidden.passed, 0),
   regressionTotal: ofPredicate(({ counts }) => counts.regression.total + counts.inProcess.total, 0),
@@ -98,7 +112,7 @@ function noPayload(): never {
   throw new Denial("RECEIPT_UNKNOWN", "The gate has made no such receipt.", hint);
 }
 
-function noTask(): never {
-  const hint = "Check the digest, and that this is the database in which the task was created.";
-  throw new Denial("TASK_UNKNOWN", "The gate has no such task.", hint);
+function isPastVerdict(job: JobReading | undefined): boolean {
+  if (job?.state === "submitted") return job.now >= (job.deadline ?? 0);
+  return job?.state === "judged" || job?.state === "held" || job?.state === "settled";
 }

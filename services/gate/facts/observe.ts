@@ -8,9 +8,10 @@ import { settlementFor } from "../../signing/service-receipt.js";
 import type { Database } from "../../store/database.js";
 import type { Action } from "../actions/actions.js";
 import { NO_DIGEST } from "../actions/value-types.js";
-import { findTask, readJob } from "../records/jobs.js";
+import { readJob } from "../records/jobs.js";
 import { findReceipt, type StoredReceipt } from "../records/receipts.js";
 import { opinionOn } from "../records/second-checks.js";
+import { findTask } from "../records/uploaded-tasks.js";
 import { type TaskJobs, taskJobs } from "./task-jobs.js";
 
 export interface Occasion {
@@ -41,8 +42,8 @@ export function observe(occasion: Occasion): Observation {
   const id = action.type === "terms.sign" ? idOfTerms(action) : "job" in parameters ? parameters.job : NO_DIGEST;
   const job = once(async () => (id === NO_DIGEST ? undefined : readJob(db, escrow, id)));
   const now = once(async () => (await job())?.now ?? escrow.now());
-  const digest = async (): Promise<string> =>
-    "task" in parameters ? parameters.task : ((await job())?.terms.task ?? NO_DIGEST);
+  const named = "upload" in parameters ? parameters.upload : "task" in parameters ? parameters.task : undefined;
+  const task = once(async () => findTask(db, named ?? (await job())?.terms.task ?? NO_DIGEST));
   const stored = once(() => findReceipt(db, id));
   const payload = async (): Promise<Uint8Array | undefined> => draft ?? (await stored())?.payload;
   return {
@@ -51,8 +52,8 @@ export function observe(occasion: Occasion): Observation {
     job,
     now,
     stored,
-    task: once(async () => findTask(db, await digest())),
-    taskJobs: once(async () => taskJobs(db, escrow, await digest(), await now())),
+    task,
+    taskJobs: once(async () => taskJobs(db, escrow, (await task())?.task ?? NO_DIGEST, await now())),
     receipt: once(async () => {
       const bytes = await payload();
       return bytes && { ...settlementFor(bytes).message, predicate: checkStatement(bytes).predicate };

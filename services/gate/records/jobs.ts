@@ -14,11 +14,7 @@ export async function readJob(db: Database, escrow: Escrow, job: string): Promis
   return escrow.job((await findTerms(db, job))?.terms ?? job);
 }
 
-export function findTask(db: Database, task: string): Promise<Selectable<Tables["gate_tasks"]> | undefined> {
-  return db.selectFrom("gate_tasks").selectAll().where("task", "=", task).executeTakeFirst();
-}
-
-export async function findUpload(db: Database, job: string, patch: string): Promise<Buffer | undefined> {
-  const uploads = db.selectFrom("gate_uploads").select("content").where("job", "=", job);
-  return (await uploads.where("patch", "=", patch).executeTakeFirst())?.content;
+/** The record of an acceptable patch. Its bytes are among its task's secrets. */
+export function findUpload(db: Database, job: string, patch: string): Promise<Tables["gate_uploads"] | undefined> {
+  return db.selectFrom("gate_uploads").selectAll().where("job", "=", job).where("patch", "=", patch).executeTakeFirst();
 }

@@ -1,34 +1,63 @@
-import type { Database } from "../../store/database.js";
+import type { Database, Transaction } from "../../store/database.js";
 import type { RunEvidence } from "../../verdict/evidence.js";
-import type { RunReport } from "../tasks/interfaces.js";
+import type { KeptReport, RunReport, TaskStore } from "../tasks/interfaces.js";
 import type {} from "./tables.js";
 
-const isFault = (run: RunEvidence | null): boolean => run?.ending === "sandbox_fault";
+/** After this many reports of a sandbox fault, the job is held. */
+export const MAX_FAULTS = 3;
 
-export function hasFault({ runs, control }: RunReport): boolean {
-  return [...runs, control].some(isFault);
+const isFault = (run: RunEvidence | null): boolean => run?.ending === "sandbox_fault";
+const hasFault = ({ runs, control }: RunReport): boolean => [...runs, control].some(isFault);
+
+export function findRun(
+  db: Database,
+  { job, run }: { job: string; run: number },
+): Promise<{ task: string; worker: string; fault: boolean | null } | undefined> {
+  const rows = db.selectFrom("gate_runs").select(["task", "worker", "fault"]).where("job", "=", job);
+  return rows.where("run", "=", `${run}`).executeTakeFirst();
+}
+
+/** The attempts that have been reported on, in order. */
+export function reportedRuns(db: Database, job: string): Promise<{ run: string; fault: boolean | null }[]> {
+  const rows = db.selectFrom("gate_runs").select(["run", "fault"]).where("job", "=", job);
+  return rows.where("fault", "is not", null).orderBy("run").execute();
+}
+
+export async function keepReport(
+  tx: Transaction,
+  tasks: TaskStore,
+  { task, job, run }: { task: string; job: string; run: number },
+  report: KeptReport,
+): Promise<void> {
+  await tasks.within(tx).keep(task, `report ${job} ${run}`, Buffer.from(JSON.stringify(report)));
+  const row = tx.updateTable("gate_runs").where("job", "=", job).where("run", "=", `${run}`);
+  await row.set({ fault: hasFault(report) }).execute();
+}
+
+export async function openReports(db: Database, tasks: TaskStore, task: string, job: string): Promise<KeptReport[]> {
+  const reports: KeptReport[] = [];
+  for (const { run } of await reportedRuns(db, job)) {
+    reports.push(JSON.parse((await tasks.read(task, `report ${job} ${run}`)).toString()) as KeptReport);
+  }
+  return reports;
 }
 
 /**
  * The first attempt without a sandbox fault, or else the last. It takes in the finished runs of all the others, so
  * that neither a fault nor two workers at once can give a flaky patch a second chance.
  */
-export async function standingReport(db: Database, job: string): Promise<RunReport | undefined> {
-  const rows = await db
-    .selectFrom("gate_runs")
-    .select("report")
-    .where("job", "=", job)
-    .orderBy("certificate")
-    .execute();
-  const reports = rows.flatMap(({ report }) => (report === null ? [] : [JSON.parse(report) as RunReport]));
+export function standingReport(reports: readonly KeptReport[]): KeptReport | undefined {
   const standing = reports.find((report) => !hasFault(report)) ?? reports.at(-1);
   if (!standing) return undefined;
   const others = reports.filter((report) => report !== standing).flatMap(({ runs }) => runs);
   return { ...standing, runs: [...others.filter((run) => !isFault(run)), ...standing.runs] };
 }
 
-/** Whether an attempt has ended without a sandbox fault, so that no other is needed. */
-export async function hasFinishedRun(db: Database, job: string): Promise<boolean> {
-  const report = await standingReport(db, job);
-  return report !== undefined && !hasFault(report);
+/** Whether the job needs no further attempt: one finished, too many broke, it was given up, or it has a receipt. */
+export async function areRunsOver(db: Database, job: string): Promise<boolean> {
+  const reported = await reportedRuns(db, job);
+  if (reported.length >= MAX_FAULTS || reported.some(({ fault }) => fault === false)) return true;
+  const abandoned = db.selectFrom("gate_abandoned").select("job").where("job", "=", job);
+  const judged = db.selectFrom("gate_payloads").select("job").where("job", "=", job);
+  return (await abandoned.unionAll(judged).executeTakeFirst()) !== undefined;
 }

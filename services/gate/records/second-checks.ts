@@ -2,31 +2,33 @@ import { sha256Hex } from "../../../verifier-js/crypto/sha256-hex.js";
 import type { Journal } from "../../journal/journal.js";
 import type { Database, Tables } from "../../store/database.js";
 import type { Finding } from "../second-check/second-check.js";
+import type { TaskStore } from "../tasks/interfaces.js";
 import type {} from "./tables.js";
 
-export type Recorded = Pick<Tables["gate_second_checks"], "channel" | "opinion" | "verdict" | "reason">;
+type Answered = Pick<Tables["gate_second_checks"], "channel" | "opinion" | "verdict">;
+export type Recorded = Answered & { readonly reason: string };
 
 /** Stores answers about a receipt. Each channel that did not agree is a security event. */
 export function recordAnswers(
-  { db, journal, clock }: { db: Database; journal: Journal; clock: () => Date },
-  { job, receipt, policy }: { job: string; receipt: string; policy: string | null },
+  { db, journal, clock, tasks }: { db: Database; journal: Journal; clock: () => Date; tasks: TaskStore },
+  { task, job, receipt, policy }: { task: string; job: string; receipt: string; policy: string | null },
   answers: readonly Recorded[],
 ): Promise<void> {
   return db.transaction().execute(async (tx) => {
-    const rows = answers.map(({ channel, opinion, verdict, reason }) => ({ channel, opinion, verdict, reason }));
     const about = { job, receipt, answered_at: clock() };
-    await tx
-      .insertInto("gate_second_checks")
-      .values(rows.map((row) => ({ ...row, ...about })))
-      .execute();
-    for (const { channel, opinion, verdict, reason } of rows) {
+    const rows = answers.map(({ channel, opinion, verdict }) => ({ channel, opinion, verdict, ...about }));
+    const ids = await tx.insertInto("gate_second_checks").values(rows).returning("id").execute();
+    // A model's reason can quote the patch, so reasons are among the task's secrets.
+    for (const [at, { id }] of ids.entries()) {
+      await tasks.within(tx).keep(task, `reason ${id}`, Buffer.from(answers[at]?.reason ?? ""));
+    }
+    for (const { channel, opinion, verdict, reason } of answers) {
       if (opinion === "agree" || channel === "verdict") continue;
       await journal.appendIn(tx, {
         event_type: "security",
         actor_id: "gate",
         action_type: "second_check",
         target_resource: `job:${job}`,
-        // The journal is public, and a model's reason can quote the patch.
         parameters: { receipt, channel, verdict, reason: sha256Hex(reason) },
         decision: opinion,
         policy_version: policy,
@@ -36,12 +38,21 @@ export function recordAnswers(
 }
 
 /** Newest first. */
-export function answersOn(db: Database, job: string): Promise<(Recorded & { receipt: string })[]> {
+export function answersOn(db: Database, job: string): Promise<(Answered & { id: string; receipt: string })[]> {
   return db.selectFrom("gate_second_checks").selectAll().where("job", "=", job).orderBy("id", "desc").execute();
 }
 
+/** Likewise, with their reasons. */
+export async function explainedAnswers(db: Database, tasks: TaskStore, task: string, job: string): Promise<Recorded[]> {
+  const explained: Recorded[] = [];
+  for (const { id, channel, opinion, verdict } of await answersOn(db, job)) {
+    explained.push({ channel, opinion, verdict, reason: (await tasks.read(task, `reason ${id}`)).toString() });
+  }
+  return explained;
+}
+
 /** A disagreement with a job's verdict is final, or asking again until a model gives way would undo it. */
-export function isDisagreement({ channel, opinion }: Recorded): boolean {
+export function isDisagreement({ channel, opinion }: Answered): boolean {
   return channel === "verdict" && opinion === "disagree";
 }
 
@@ -51,7 +62,7 @@ export async function opinionOn(
   { job, receipt, signed }: { job: string; receipt: string; signed: boolean },
 ): Promise<Pick<Finding, "opinion" | "verdict">> {
   const answers = await answersOn(db, job);
-  const latest = (channel: string): Recorded | undefined =>
+  const latest = (channel: string): Answered | undefined =>
     answers.find((answer) => answer.receipt === receipt && answer.channel === channel);
   const opinions = ["verdict", ...(signed ? ["signature"] : [])].map((channel) => latest(channel)?.opinion);
   const verdict = latest("verdict")?.verdict ?? "NONE";

@@ -12,7 +12,19 @@ declare module "../../store/database.js" {
   interface Tables {
     gate_accounts: { actor: string; address: string };
     gate_roster: { reviewer: string };
-    gate_tasks: { task: string; owner: string; screening: Evidence["screening"]; erased: Generated<boolean> };
+    gate_tasks: {
+      upload: string;
+      position: Generated<string>;
+      owner: string;
+      title: string;
+      created_at: Date;
+      /** The digest. It is null until the upload is sealed, as is `screening`. */
+      task: string | null;
+      screening: Evidence["screening"] | null;
+      approved_at: Date | null;
+      erased: Generated<boolean>;
+    };
+    gate_screenings: { upload: string; attempt: ColumnType<string, number, never>; worker: string };
     gate_certificates: {
       id: Generated<string>;
       /** What a retry has in common with the first request. Null if each request is decided anew. */
@@ -38,16 +50,18 @@ declare module "../../store/database.js" {
       /** Seen to be settled, or past funding. It answers for a ledger that the gate does not have open. */
       ended: Generated<boolean>;
     };
-    gate_uploads: { job: string; patch: string; content: Buffer };
+    gate_uploads: { job: string; patch: string; task: string; agent: string };
     gate_runs: {
-      certificate: string;
       job: string;
+      run: ColumnType<string, number, never>;
       task: string;
       agent: string;
+      worker: string;
       started_at: Date;
-      /** A RunReport, as text because a test's id may hold a NUL. Null until the run ends, and once its task is erased. */
-      report: string | null;
+      /** Whether its report has a sandbox fault. Null until that comes, and for good if the worker was lost. */
+      fault: boolean | null;
     };
+    gate_abandoned: { job: string };
     gate_second_checks: {
       id: Generated<string>;
       job: string;
@@ -56,7 +70,6 @@ declare module "../../store/database.js" {
       channel: Channel | "verdict";
       opinion: Opinion;
       verdict: DerivedVerdict;
-      reason: string;
       answered_at: Date;
     };
     gate_payloads: { job: string; payload: Buffer; certificate: string };

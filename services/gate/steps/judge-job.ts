@@ -3,21 +3,16 @@ import type { IssuedReceipt } from "../../signing/release-receipt.js";
 import { sha256 } from "../../verdict/tree/tree.js";
 import type { Context } from "../actions/actions.js";
 import { NO_DIGEST } from "../actions/value-types.js";
+import { Denial } from "../denial.js";
 import type { Gate } from "../gate.js";
+import type { PatchNotes } from "../records/patches.js";
 import { requireJob } from "./require-job.js";
 
 // Each step is only a caller of the gate, and can be repeated after a failure or a crash.
 
-export function uploadPatch(gate: Gate, context: Context, job: string, patch: Uint8Array): Promise<undefined> {
+export function uploadPatch(gate: Gate, context: Context, job: string, patch: Uint8Array): Promise<PatchNotes> {
   const parameters = { job, patch: sha256(patch), bytes: patch.length };
   return gate.act({ type: "patch.submit", parameters, context }, { patch });
-}
-
-/** Runs the committed patch, unless that is over: asking again would use up the job's attempts, and then be denied. */
-export async function runPatch(gate: Gate, context: Context, job: string): Promise<{ sandboxFault: boolean }> {
-  const { patch, runsOver } = await requireJob(gate, context, job);
-  if (runsOver) return { sandboxFault: false };
-  return gate.act({ type: "candidate.run", parameters: { job, patch: patch ?? NO_DIGEST }, context });
 }
 
 export async function issueReceipt(
@@ -25,9 +20,19 @@ export async function issueReceipt(
   context: Context,
   job: string,
 ): Promise<IssuedReceipt & { readonly message: VerdictMessage }> {
-  const message = await gate.act({ type: "receipt.sign", parameters: { job, receipt: NO_DIGEST }, context });
+  const message = await signReceipt(gate, context, job);
   const type = message.verdict === "INCONCLUSIVE" ? "hold.sign" : "settlement.sign";
   return { ...(await gate.act({ type, parameters: message, context })), message };
+}
+
+async function signReceipt(gate: Gate, context: Context, job: string): Promise<VerdictMessage> {
+  try {
+    return await gate.act({ type: "receipt.sign", parameters: { job, receipt: NO_DIGEST }, context });
+  } catch (error) {
+    // This ends, as each run is reported once, and no new one is granted by now.
+    if (error instanceof Denial && error.code === "EVIDENCE_CHANGED") return signReceipt(gate, context, job);
+    throw error;
+  }
 }
 
 /** Posts a released verdict, unless someone has: anyone who holds the receipt can. */

@@ -1,5 +1,7 @@
 import type { SandboxDescription } from "../../../sandbox/sandbox.js";
+import type { Transaction } from "../../store/database.js";
 import type { Evidence } from "../../verdict/evidence.js";
+import type { ScreeningRuns } from "../../verdict/screening/screening.js";
 import type { Seal } from "../../verdict/screening/seal.js";
 import type { Task } from "../../verdict/task/task.js";
 
@@ -8,32 +10,49 @@ export interface SealedTask {
   readonly seal: Seal;
 }
 
-/** What an agent may see of a task. */
+/** What an agent may see of a task. All but the repo outlives erasure. */
 export interface PublicTask {
   readonly title: string;
   readonly bugReport: Task["bugReport"];
-  readonly repo: Task["repo"];
   /** Without whatever names a hidden test or file. */
   readonly settings: Task["settings"];
   readonly environment: Seal["environment"];
   readonly limits: Seal["limits"];
+  /** The costly part. Throws TASK_ERASED once the task is erased. */
+  readRepo(): Promise<Task["repo"]>;
 }
 
-/** Where tasks and their secrets are kept, by digest. */
-export interface TaskStore {
-  /** Screens a task and keeps it. With `again`, a seal from an earlier screening will not do. */
-  add(task: Task, options: { again: boolean }): Promise<Seal>;
-  /** Throws unless the files are those that were sealed. */
-  open(digest: string): Promise<SealedTask>;
-  openPublic(digest: string): Promise<PublicTask>;
-  /** Succeeds also if all or part of it is gone already. */
-  erase(digest: string): Promise<void>;
+/** What a worker found at screening. */
+export interface ScreeningReport {
+  readonly seal: Seal;
+  readonly runs: ScreeningRuns;
 }
 
 /** What a worker saw. It holds no verdict, and no word on which tests count: the gate takes those from the seal. */
 export interface RunReport extends Pick<Evidence, "runs" | "control"> {
-  readonly worker: string;
   readonly sandbox: SandboxDescription;
 }
 
-export type RunCandidate = (sealed: SealedTask, patch: Uint8Array) => Promise<RunReport>;
+/** The gate names the worker, by the account that it gave the run to. */
+export interface KeptReport extends RunReport {
+  readonly worker: string;
+}
+
+/** Where a task's secrets are kept. `task` is an upload's id or, once that is sealed, its digest. */
+export interface TaskStore {
+  /** The same store, as part of a transaction. */
+  within(tx: Transaction): TaskStore;
+  add(upload: string, files: Task): Promise<void>;
+  openFiles(task: string): Promise<Task>;
+  keepScreening(upload: string, files: Task, screened: ScreeningReport): Promise<void>;
+  openSeal(digest: string): Promise<Seal>;
+  openScreeningRuns(digest: string): Promise<ScreeningRuns>;
+  open(digest: string): Promise<SealedTask>;
+  /** One small read, however large the task. */
+  openPublic(digest: string): Promise<PublicTask>;
+  /** Any other secret that is to go when the task does. A name is written once. */
+  keep(task: string, name: string, content: Uint8Array): Promise<void>;
+  read(task: string, name: string): Promise<Buffer>;
+  /** Destroys the task's key, and all that was kept under it. */
+  erase(upload: string): Promise<void>;
+}

@@ -13,12 +13,24 @@ export async function up(db: Kysely<unknown>): Promise<void> {
   await table("gate_roster").addColumn("reviewer", "text", primary).execute();
 
   await table("gate_tasks")
-    .addColumn("task", "text", primary)
+    .addColumn("upload", "text", primary)
+    .addColumn("position", "bigserial", required)
     .addColumn("owner", "text", required)
-    .addColumn("screening", "text", required)
+    .addColumn("title", "text", required)
+    .addColumn("created_at", "timestamptz", required)
+    .addColumn("task", "text", (column) => column.unique())
+    .addColumn("screening", "text")
+    .addColumn("approved_at", "timestamptz")
     .addColumn("erased", "boolean", (column) => column.notNull().defaultTo(false))
     .execute();
-  await index("gate_tasks", "owner").execute();
+  await index("gate_tasks", "owner", "position").execute();
+
+  await table("gate_screenings")
+    .addColumn("upload", "text", (column) => column.notNull().references("gate_tasks.upload"))
+    .addColumn("attempt", "bigint", required)
+    .addColumn("worker", "text", required)
+    .addPrimaryKeyConstraint("gate_screenings_pkey", ["upload", "attempt"])
+    .execute();
 
   await table("gate_certificates")
     .addColumn("id", "bigserial", primary)
@@ -49,20 +61,23 @@ export async function up(db: Kysely<unknown>): Promise<void> {
   await table("gate_uploads")
     .addColumn("job", "text", required)
     .addColumn("patch", "text", required)
-    .addColumn("content", "bytea", required)
-    .addPrimaryKeyConstraint("gate_uploads_pkey", ["job", "patch"])
-    .execute();
-
-  await table("gate_runs")
-    .addColumn("certificate", "bigint", (column) => column.primaryKey().references("gate_certificates.id"))
-    .addColumn("job", "text", required)
     .addColumn("task", "text", required)
     .addColumn("agent", "text", required)
-    .addColumn("started_at", "timestamptz", required)
-    .addColumn("report", "text")
+    .addPrimaryKeyConstraint("gate_uploads_pkey", ["job", "patch"])
     .execute();
-  await index("gate_runs", "job").execute();
-  await index("gate_runs", "task", "agent").execute();
+  await index("gate_uploads", "task", "agent", "job").execute();
+
+  await table("gate_abandoned").addColumn("job", "text", primary).execute();
+  await table("gate_runs")
+    .addColumn("job", "text", required)
+    .addColumn("run", "bigint", required)
+    .addColumn("task", "text", required)
+    .addColumn("agent", "text", required)
+    .addColumn("worker", "text", required)
+    .addColumn("started_at", "timestamptz", required)
+    .addColumn("fault", "boolean")
+    .addPrimaryKeyConstraint("gate_runs_pkey", ["job", "run"])
+    .execute();
   await index("gate_runs", "agent", "started_at").execute();
 
   await table("gate_second_checks")
@@ -72,7 +87,6 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     .addColumn("channel", "text", required)
     .addColumn("opinion", "text", required)
     .addColumn("verdict", "text", required)
-    .addColumn("reason", "text", required)
     .addColumn("answered_at", "timestamptz", required)
     .execute();
   await index("gate_second_checks", "job").execute();

@@ -2,7 +2,7 @@ import type { Limits } from "../../../sandbox/sandbox.js";
 import type { RunEvidence, TestSets } from "../evidence.js";
 import { ran, resultOf } from "../runner/result-of.js";
 import type { OnTest } from "../runner/side-by-side.js";
-import type { Delegations, TestResult, TestRunner } from "../runner/test-runner.js";
+import type { Delegations, SessionResult, TestResult, TestRunner } from "../runner/test-runner.js";
 import type { Tree } from "../tree/tree.js";
 
 export interface TrialRequest {
@@ -30,10 +30,13 @@ export async function runTrial(runner: TestRunner, request: TrialRequest, onTest
     bridged.ending === "completed" && tests.inProcess.length > 0
       ? await runner.run({ code, mode: { kind: "in-process" }, only: tests.inProcess, limits: left })
       : undefined;
+  return trialOf(tests, bridged, alone);
+}
 
+export function trialOf(tests: TestSets, bridged: SessionResult, alone: SessionResult | undefined): Trial {
   // A session speaks only for its own tests, since the candidate can forge all that the in-process one reports.
   const sources = [
-    ...crossing.map((id) => ({ id, session: bridged })),
+    ...[...tests.hidden, ...tests.regression].map((id) => ({ id, session: bridged })),
     ...(alone ? tests.inProcess.map((id) => ({ id, session: alone })) : []),
   ];
   const results = sources.map(({ id, session }) => {

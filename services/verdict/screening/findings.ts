@@ -17,6 +17,7 @@ const FINDINGS = {
   REFERENCE_TOO_SLOW: ["error", "Raise `limits.seconds` or leave it out, or narrow `repo_tests`."],
   REFERENCE_TOO_LARGE: ["error", "Raise `limits.memory_mb` or leave it out."],
   SANDBOX_FAULT: ["error", "Run `fixbond doctor`, then screen again."],
+  SCREENING_ABANDONED: ["error", "Upload the task again. If this repeats, tell the operator."],
   HIDDEN_TEST_SKIPPED: ["warning", "It decides nothing. If it needs a package, add that to `requirements`."],
   HIDDEN_TEST_UNSTEADY_ON_BASE: ["warning", "It catches the bug only some of the time."],
   REPO_TEST_UNSTEADY: ["warning", "It is left out of the regression set."],

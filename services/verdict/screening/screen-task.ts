@@ -13,17 +13,22 @@ import type { Tree } from "../tree/tree.js";
 import { Findings } from "./findings.js";
 import { deriveLimits } from "./limits.js";
 import { screenTests } from "./screen-tests.js";
-import type { Screened } from "./screening.js";
+import type { Screened, ScreeningRuns } from "./screening.js";
 import { fileDigests, type Seal } from "./seal.js";
 import { SandboxFault } from "./survey.js";
 
 /** Checks that a task is fit to judge with, and seals it either way. */
 export async function screenTask(task: Task, host: Host): Promise<Seal> {
+  return (await screenWithRuns(task, host)).seal;
+}
+
+/** Likewise, with the runs that admitted it. They are no part of the seal. */
+export async function screenWithRuns(task: Task, host: Host): Promise<{ seal: Seal; runs: ScreeningRuns }> {
   const findings = new Findings();
   checkOverlay(task, findings);
   const reference = referenceOf(task, findings);
   let lock: EnvironmentLock | null = null;
-  let screened: Screened | undefined;
+  let screened: Awaited<ReturnType<typeof screenTests>>;
   try {
     if (!findings.hasError) {
       const context = { ...host, onProgress: (text: string) => host.progress.step(text) };
@@ -36,7 +41,17 @@ export async function screenTask(task: Task, host: Host): Promise<Seal> {
     else if (error instanceof SandboxFault) findings.add("SANDBOX_FAULT", error.message);
     else throw error;
   }
+  return { seal: makeSeal(task, findings, lock, screened), runs: screened?.runs ?? { base: [], reference: [] } };
+}
 
+/** For a task that no worker managed to screen. */
+export function abandonedSeal(task: Task): Seal {
+  const findings = new Findings();
+  findings.add("SCREENING_ABANDONED", "No worker finished screening the task. The fault is the service's.");
+  return makeSeal(task, findings, null, undefined);
+}
+
+function makeSeal(task: Task, findings: Findings, lock: EnvironmentLock | null, screened: Screened | undefined): Seal {
   const salt = randomBytes(32).toString("hex");
   return {
     format: 1,

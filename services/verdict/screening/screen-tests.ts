@@ -1,5 +1,6 @@
 import type { Limits } from "../../../sandbox/sandbox.js";
-import type { TestSets } from "../evidence.js";
+import type { RunEvidence, TestSets } from "../evidence.js";
+import { trialOf } from "../judging/run-trial.js";
 import { type OnTest, sideBySide } from "../runner/side-by-side.js";
 import type { Mode, SessionResult } from "../runner/test-runner.js";
 import type { Task } from "../task/task.js";
@@ -8,14 +9,14 @@ import { checkOnBase, checkOnReference, type Diagnose } from "./check-hidden.js"
 import { checkSteady, confirm, type Confirmed, fastest } from "./confirm.js";
 import type { Findings } from "./findings.js";
 import { checkHeadroom, deriveLimits, firstLimits } from "./limits.js";
-import { runRound, usageOf } from "./rounds.js";
-import type { Screened, Screening } from "./screening.js";
+import { type Round, runRound, usageOf } from "./rounds.js";
+import type { Screened, Screening, ScreeningRuns } from "./screening.js";
 import { type FirstLook, sortTests } from "./sort-tests.js";
 import { type Rounds, steadyTests } from "./steady-tests.js";
 import { mergeDelegations, survey } from "./survey.js";
 
 /** Finds the tests that can decide a task. Returns nothing once `findings` holds an error. */
-export async function screenTests(screening: Screening): Promise<Screened | undefined> {
+export async function screenTests(screening: Screening): Promise<(Screened & { runs: ScreeningRuns }) | undefined> {
   const { task, reference, runner, findings } = screening;
   const first = await lookFirst(screening);
   const sorted = sortTests(task, first, findings);
@@ -60,7 +61,10 @@ export async function screenTests(screening: Screening): Promise<Screened | unde
   if (findings.hasError) return undefined;
 
   noteSets(tests, findings);
-  return { tests, limits, delegations };
+  const runsOf = (all: readonly Round[]): RunEvidence[] =>
+    all.map(({ bridged, alone }) => trialOf(tests, bridged, alone).evidence);
+  const runs = { base: runsOf(rounds.base), reference: reference ? runsOf([...recordings, round]) : [] };
+  return { tests, limits, delegations, runs };
 }
 
 async function lookFirst({ task, reference, runner, progress }: Screening): Promise<FirstLook> {

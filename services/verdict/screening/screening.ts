@@ -1,5 +1,5 @@
 import type { Limits } from "../../../sandbox/sandbox.js";
-import type { TestSets } from "../evidence.js";
+import type { RunEvidence, TestSets } from "../evidence.js";
 import type { Progress } from "../progress.js";
 import type { Delegations, TestRunner } from "../runner/test-runner.js";
 import type { Task } from "../task/task.js";
@@ -13,6 +13,13 @@ export interface Screening {
   readonly runner: TestRunner;
   readonly findings: Findings;
   readonly progress: Progress;
+}
+
+/** How the chosen tests fared at screening, for a reviewer to hold a candidate's runs against. */
+export interface ScreeningRuns {
+  readonly base: readonly RunEvidence[];
+  /** Empty for a task with no reference. */
+  readonly reference: readonly RunEvidence[];
 }
 
 /** How patches are to be judged. */

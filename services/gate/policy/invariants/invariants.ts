@@ -7,6 +7,7 @@ const MAX_WINDOW = 90 * 24 * 60 * 60;
 const WINDOWS = ["claim", "submit", "verdict", "dispute", "review"].map((name) => `parameters.${name}Window`);
 
 const ADMITTED = 'taskScreening in ["proven", "unproven"]';
+const AWAITS_SCREENING = "!taskSealed && !taskErased";
 const AWAITS_VERDICT = 'jobState == "submitted" && now < jobDeadline';
 const SECOND_CHECK_AGREES = 'secondCheck == "agree" && secondVerdict == receiptVerdict';
 const RECEIPT_IS_THE_JOBS =
@@ -35,17 +36,36 @@ const ANY_RECEIPT: Conditions = {
   receipt_is_the_jobs: RECEIPT_IS_THE_JOBS,
   receipt_names_policy: "receiptPolicy == policyInForce",
   one_receipt: "receiptsIssued == 0",
+  approval_was_given: "!receiptApproved || taskApproved",
 };
 
 /** Whatever a policy allows must meet each of these, for all inputs. No policy file can change them. */
 export const INVARIANTS: Readonly<Partial<Record<ActionType, Conditions>>> = {
   // Anyone else could use up the agent's uploads, and a committed patch that cannot arrive is a FAIL.
   "patch.submit": { only_from_claiming_agent: "actorAddress == jobAgent" },
-  // A job's runs are the evidence in its receipt, which names the committed patch.
-  "candidate.run": { job_awaits_verdict: AWAITS_VERDICT, patch_is_committed: "parameters.patch == jobPatch" },
+  // A worker is given hidden tests only for work that is waiting, and is heard only on the work that it was given.
+  "task.screen": { awaits_screening: AWAITS_SCREENING },
+  "task.seal": { awaits_screening: AWAITS_SCREENING, from_its_worker: "context.actor == attemptWorker" },
+  "task.abandon": { awaits_screening: AWAITS_SCREENING },
+  "candidate.run": { job_awaits_verdict: AWAITS_VERDICT, runs_are_needed: "!runsOver" },
+  "evidence.submit": {
+    from_its_worker: "context.actor == runWorker",
+    one_report: "!runReported",
+    before_the_receipt: "receiptsIssued == 0",
+  },
+  // Any sooner, and the patch that is yet to come would never run.
+  "candidate.abandon": { job_is_submitted: 'jobState == "submitted"' },
+  "task.approve": { only_by_its_owner: "context.actor == taskOwner" },
+  "task.show": { only_to_its_owner: "context.actor == taskOwner" },
   "hidden_tests.show": {
     only_for_a_held_job: 'jobState == "held" && parameters.task == jobTask',
     only_to_its_reviewer: "actorAddress == jobReviewer",
+    terms_are_ours: "termsSigned",
+  },
+  "fix.show": {
+    only_to_its_client: "actorAddress == jobClient",
+    passed_or_paid: 'jobPaid || (jobVerdict == "PASS" && jobReceipt == signedReceipt)',
+    terms_are_ours: "termsSigned",
   },
   "hidden_tests.erase": {
     no_job_needs_them: "taskLiveJobs == 0 && now >= taskFundableUntil",
@@ -86,6 +106,12 @@ export const INVARIANTS: Readonly<Partial<Record<ActionType, Conditions>>> = {
     second_check_agrees: SECOND_CHECK_AGREES,
   },
   "verdict.post": ANY_POST,
+  // The ledger checks the signature. These keep strangers from spending the service's gas.
+  "decision.post": {
+    job_awaits_review: 'jobState == "held" && now < jobDeadline',
+    from_its_reviewer: "actorAddress == jobReviewer",
+    terms_are_ours: "termsSigned",
+  },
   "job.expire": {
     deadline_has_passed: "now >= jobDeadline",
     // The same call to the contract settles a judged job, so this action must not be a way round payout.send.
@@ -109,6 +135,7 @@ function all(conditions: Conditions, last: string): string {
 /** A policy must allow whatever meets one of these. Stopping the money is the safe act, and never needs agreement. */
 export const GUARANTEES: Readonly<Partial<Record<ActionType, Conditions>>> = {
   "receipt.sign": { hold_needs_no_agreement: all(ANY_RECEIPT, 'receiptVerdict == "INCONCLUSIVE"') },
+  "candidate.abandon": { hold_needs_no_agreement: 'jobState == "submitted"' },
   "hold.sign": { hold_needs_no_agreement: all(ANY_SETTLEMENT, 'receiptVerdict == "INCONCLUSIVE"') },
   "verdict.post": { hold_needs_no_agreement: all(ANY_POST, 'signedVerdict == "INCONCLUSIVE"') },
   "job.freeze": { freeze_needs_no_agreement: `${FREEZABLE} && parameters.receipt == jobReceipt` },

@@ -55,4 +55,5 @@ export const ENCODINGS: Readonly<Record<Scalar, Encoding>> = {
   reason: words(VALUE_TYPES.reason),
   opinion: words(VALUE_TYPES.opinion),
   outcome: words(VALUE_TYPES.outcome),
+  decision: words(VALUE_TYPES.decision),
 };

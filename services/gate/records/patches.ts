@@ -1,0 +1,39 @@
+import type { Database, Transaction } from "../../store/database.js";
+import type { Candidate } from "../../verdict/judging/candidate.js";
+import type { TaskStore } from "../tasks/interfaces.js";
+import { findUpload } from "./jobs.js";
+import type {} from "./tables.js";
+
+export interface PatchKey {
+  readonly task: string;
+  readonly job: string;
+  /** The patch's digest. */
+  readonly patch: string;
+}
+
+/** What applying a patch took. It comes from the repo and the patch alone. */
+export type PatchNotes = Pick<Candidate, "repairs" | "setAside">;
+
+export async function keepPatch(
+  tx: Transaction,
+  tasks: TaskStore,
+  upload: PatchKey & { readonly agent: string },
+  content: Uint8Array,
+  { repairs, setAside }: PatchNotes,
+): Promise<void> {
+  const { task, job, patch } = upload;
+  if (await findUpload(tx, job, patch)) return;
+  await tx.insertInto("gate_uploads").values(upload).execute();
+  await tasks.within(tx).keep(task, `patch ${job} ${patch}`, content);
+  await tasks.within(tx).keep(task, `notes ${job} ${patch}`, Buffer.from(JSON.stringify({ repairs, setAside })));
+}
+
+/** Undefined if no acceptable patch with that digest came. */
+export async function openPatch(db: Database, tasks: TaskStore, key: PatchKey): Promise<Buffer | undefined> {
+  const { task, job, patch } = key;
+  return (await findUpload(db, job, patch)) && tasks.read(task, `patch ${job} ${patch}`);
+}
+
+export async function openPatchNotes(tasks: TaskStore, { task, job, patch }: PatchKey): Promise<PatchNotes> {
+  return JSON.parse((await tasks.read(task, `notes ${job} ${patch}`)).toString()) as PatchNotes;
+}

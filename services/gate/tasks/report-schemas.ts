@@ -1,0 +1,76 @@
+import { z } from "zod";
+import { MIB } from "../../verdict/tree/limits.js";
+import type { RunReport, ScreeningReport } from "./interfaces.js";
+
+/** `bytes` is a whole report's size as JSON. A task has at most 20 runs, and judging may add one. */
+export const REPORT_LIMITS = { bytes: 64 * MIB, runs: 21, tests: 200_000, text: MIB } as const;
+
+// Canonical JSON, over which every digest is taken, cannot hold half of a surrogate pair.
+const text = z
+  .string()
+  .max(REPORT_LIMITS.text)
+  .refine((value) => !/\p{Cs}/u.test(value), { error: "well-formed text" });
+const texts = z.array(text).max(REPORT_LIMITS.tests);
+const digest = z.string().regex(/^[0-9a-f]{64}$/);
+// Small enough for a sum over all tests to stay a safe integer.
+const count = z
+  .int()
+  .min(0)
+  .max(2 ** 32);
+
+const test = z.strictObject({
+  id: text,
+  outcome: z.enum(["passed", "failed", "skipped"]),
+  delegated: count,
+  declined: z.boolean(),
+  doubted: z.boolean(),
+});
+const run = z.strictObject({
+  ending: z.enum(["completed", "crashed", "time_limit", "memory_limit", "sandbox_fault"]),
+  milliseconds: count,
+  tests: z.array(test).max(REPORT_LIMITS.tests),
+});
+const runs = z.array(run).max(REPORT_LIMITS.runs);
+
+export const runReportSchema = z.strictObject({
+  sandbox: z.strictObject({
+    name: z.enum(["bubblewrap", "container", "microvm"]),
+    // The one text of a worker's that goes into a public receipt.
+    version: z.string().regex(/^[ -~]{0,200}$/),
+    limitedBy: z.enum(["cgroup-v1", "cgroup-v2", "rlimit"]),
+  }),
+  runs,
+  control: run.nullable(),
+}) satisfies z.ZodType<RunReport>;
+
+const diagnostic = z.strictObject({
+  code: z.string().regex(/^[A-Z][A-Z0-9_]{0,63}$/),
+  severity: z.enum(["error", "warning", "note"]),
+  message: text,
+  hint: text.exactOptional(),
+  path: text.exactOptional(),
+});
+const packages = z.array(z.strictObject({ requirement: text, hashes: texts })).max(10_000);
+
+const seal = z.strictObject({
+  format: z.literal(1),
+  salt: digest,
+  files: z.strictObject({
+    settings: digest,
+    bugReport: digest,
+    baseTree: digest,
+    hiddenTests: digest,
+    reference: digest.nullable(),
+  }),
+  environment: z.strictObject({ python: text, packages }).nullable(),
+  admitted: z.boolean(),
+  diagnostics: z.array(diagnostic).max(10_000),
+  limits: z.strictObject({ seconds: count.positive(), memoryMb: count.positive() }),
+  tests: z.strictObject({ hidden: texts, regression: texts, inProcess: texts }),
+  delegations: z.record(text, z.record(text, texts)),
+});
+
+export const screeningReportSchema = z.strictObject({
+  seal,
+  runs: z.strictObject({ base: runs, reference: runs }),
+}) satisfies z.ZodType<ScreeningReport>;
