@@ -1,5 +1,6 @@
 import { buffer } from "node:stream/consumers";
 import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import { Header, Pax } from "tar";
 import { joinPath } from "../tree/paths.js";
@@ -13,7 +14,7 @@ const BATCH_BYTES = 256 * 1024;
 /** A tar.gz with the tree inside `topFolder`. With `secret`, only their owner can read the unpacked files. */
 export function writeArchive(tree: Tree, topFolder: string, { secret = false } = {}): Promise<Uint8Array> {
   const tar = Readable.from(inBatches(pieces(tree, topFolder, secret ? 0o700 : 0o755)), { highWaterMark: 1 });
-  return buffer(tar.compose(createGzip({ chunkSize: BATCH_BYTES })));
+  return pipeline(tar, createGzip({ chunkSize: BATCH_BYTES }), buffer);
 }
 
 function* pieces(tree: Tree, topFolder: string, mask: number): Generator<Buffer> {
