@@ -7,12 +7,10 @@ export type Setback =
   /** The worker, or the service, could not do its part. */
   | "failed"
   /** The report shows a sandbox fault. */
-  | "fault"
-  /** The gate will allow no further attempt. */
-  | "refused";
+  | "fault";
 
-/** Below the shipped policy's quota of ten. */
-export const MAX_ATTEMPTS = 8;
+/** Below the shipped policy's quota of twenty. */
+export const MAX_ATTEMPTS = 10;
 export const MAX_FAULTS = 3;
 
 interface Counts {
@@ -29,7 +27,7 @@ export function afterSetback(
 ): Omit<Counts, "attempts"> & { readonly state: "waiting" | "spent"; readonly pauseSeconds: number } {
   const faults = before.faults + (setback === "fault" ? 1 : 0);
   const setbacks = before.setbacks + 1;
-  if (setback === "refused" || faults >= MAX_FAULTS || before.attempts >= MAX_ATTEMPTS) {
+  if (faults >= MAX_FAULTS || before.attempts >= MAX_ATTEMPTS) {
     return { state: "spent", faults, setbacks, pauseSeconds: 0 };
   }
   const pauseSeconds = setback === "stopped" ? 0 : leaseSeconds * Math.min(2 ** before.setbacks / 10, 4);

@@ -1,0 +1,44 @@
+import { packageVersion } from "../../../sandbox/package-root.js";
+import type { Context } from "../../gate/actions/actions.js";
+import type { Caller } from "../../jobs/caller.js";
+import type { QueueParts } from "../../jobs/queue/finish-work.js";
+import { handOut } from "../../jobs/queue/hand-out.js";
+import { DEFAULT_LEASES, endLease, type LeaseSettings, renewLease, takeLease } from "../../jobs/queue/leases.js";
+import { encodeMaterial } from "../../jobs/queue/material.js";
+import { takeReport } from "../../jobs/queue/take-report.js";
+import type { WORKER_ROUTES } from "../../wire/routes/worker-routes.js";
+import type { Handlers } from "../handlers.js";
+
+const asWorker = ({ name, session }: Caller): Context => ({ actor: name, role: "worker", session });
+
+export function workerHandlers(
+  parts: QueueParts,
+  settings: LeaseSettings = DEFAULT_LEASES,
+): Handlers<typeof WORKER_ROUTES> {
+  const { db } = parts;
+  const { leaseSeconds } = settings;
+  return {
+    greetService: ({ caller }) => Promise.resolve({ worker: caller.name, version: packageVersion, leaseSeconds }),
+    async takeLease({ caller, body }) {
+      return { taken: (await takeLease(db, caller.name, body.offered, settings)) ?? null, leaseSeconds };
+    },
+    async takeMaterial({ caller, body }) {
+      return { content: encodeMaterial(await handOut(parts, asWorker(caller), body, settings)) };
+    },
+    async sendHeartbeat({ caller, body }) {
+      return { wanted: (await renewLease(db, { ...body, worker: caller.name }, settings)) !== "unwanted" };
+    },
+    async giveUpLease({ caller, body }) {
+      await endLease(db, { ...body, worker: caller.name }, body.reason, settings);
+      return {};
+    },
+    async reportScreening({ caller, params: { task, attempt }, query: { lease }, body: json }) {
+      await takeReport(parts, asWorker(caller), { work: { kind: "screen", id: task }, lease, attempt, json }, settings);
+      return {};
+    },
+    async reportRun({ caller, params: { job, attempt }, query: { lease }, body: json }) {
+      await takeReport(parts, asWorker(caller), { work: { kind: "run", id: job }, lease, attempt, json }, settings);
+      return {};
+    },
+  };
+}

@@ -1,0 +1,35 @@
+import { decodeTask, encodeTask } from "../../gate/tasks/encode-task.js";
+import type { SealedTask } from "../../gate/tasks/interfaces.js";
+import type { Seal } from "../../verdict/screening/seal.js";
+import type { Task } from "../../verdict/task/task.js";
+
+/** All that one attempt needs. It is only ever in memory. */
+export type Material =
+  | { readonly kind: "screen"; readonly attempt: number; readonly task: Task }
+  | { readonly kind: "run"; readonly attempt: number; readonly sealed: SealedTask; readonly patch: Uint8Array };
+
+interface Header {
+  readonly attempt: number;
+  readonly run?: { readonly seal: Seal; readonly patchBytes: number };
+}
+
+/** A line of JSON, the patch, and the task. No bytes at all say that there is nothing to do. */
+export function encodeMaterial(material: Material | undefined): Uint8Array {
+  if (!material) return new Uint8Array();
+  const line = (header: Header): Buffer => Buffer.from(`${JSON.stringify(header)}\n`);
+  if (material.kind === "screen")
+    return Buffer.concat([line({ attempt: material.attempt }), encodeTask(material.task)]);
+  const { attempt, sealed, patch } = material;
+  const run = { seal: sealed.seal, patchBytes: patch.length };
+  return Buffer.concat([line({ attempt, run }), patch, encodeTask(sealed.task)]);
+}
+
+export function decodeMaterial(bytes: Uint8Array): Material | undefined {
+  if (bytes.length === 0) return undefined;
+  const start = bytes.indexOf(0x0a) + 1;
+  const { attempt, run } = JSON.parse(new TextDecoder().decode(bytes.subarray(0, start))) as Header;
+  const end = start + (run?.patchBytes ?? 0);
+  const task = decodeTask(bytes.subarray(end));
+  if (!run) return { kind: "screen", attempt, task };
+  return { kind: "run", attempt, sealed: { task, seal: run.seal }, patch: bytes.subarray(start, end) };
+}
