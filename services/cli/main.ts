@@ -25,7 +25,8 @@ const program = new Command("fixbond").version(packageVersion).exitOverride();
 // Each command is registered on a line of its own here.
 registerCheck(program);
 registerScreen(program);
-registerTaskExport(registerTask(program));
+const task = registerTask(program);
+registerTaskExport(task);
 registerVerify(program);
 registerReplay(program);
 registerKeys(program);
@@ -37,7 +38,7 @@ registerWallet(program);
 registerEscrow(program);
 registerServe(program);
 registerWorker(program);
-registerRemote(program);
+registerRemote(program, task);
 registerTry(program);
 registerDoctor(program);
 

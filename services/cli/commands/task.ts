@@ -5,7 +5,7 @@ import { diagnosticLines, examples, printJson, printLines } from "../output.js";
 
 /** Returns the `task` command, to which others add their own subcommands. */
 export function registerTask(program: Command): Command {
-  const task = program.command("task").description("make and export tasks");
+  const task = program.command("task").description("make and export tasks, and keep them on a service");
   task.addHelpText(
     "after",
     examples("fixbond task init my-bug --repo ~/src/app", "fixbond task from-commit ~/src/app 3f9a01b --out my-bug"),

@@ -1,0 +1,45 @@
+import { statSync } from "node:fs";
+import { readPatch } from "../../../verdict/patch/read-patch.js";
+import { sha256 } from "../../../verdict/tree/tree.js";
+import { rows } from "../../escrow/words/quantities.js";
+import { printLines } from "../../output.js";
+import { patchOfDownload } from "../../try/patch-of-download.js";
+import { mismatch, readJob } from "../checks/check-job.js";
+import type { Ending } from "../commands/define.js";
+import { keepCopy } from "../keep-copy.js";
+import type { Server } from "../open-server.js";
+import { pinnedRoot } from "../save-receipt.js";
+import { sendOwn } from "../send-own.js";
+import { type ChainOptions, takeSeat } from "../take-seat.js";
+import { oneLine } from "../words/table.js";
+import { wait, type WaitOptions } from "./wait.js";
+
+type SubmitOptions = ChainOptions & WaitOptions & { readonly wait?: true; readonly json?: true };
+
+export async function submit(server: Server, id: string, source: string, options: SubmitOptions): Promise<Ending> {
+  await pinnedRoot(options);
+  const isFolder = source !== "-" && statSync(source, { throwIfNoEntry: false })?.isDirectory();
+  const bytes = isFolder ? await patchOfDownload(source) : await readPatch(source);
+  const patch = sha256(bytes);
+
+  const submission = await takeSeat(server, options, async ({ service, party }) => {
+    const { terms } = await readJob(server.client, id, service);
+    // The upload comes first: a refusal then costs nothing, and a digest cannot be changed.
+    const taken = await server.client.submitPatch({ job: id, body: bytes });
+    if (taken.patch !== patch) throw mismatch(`The service has the patch ${taken.patch}, and yours is ${patch}.`);
+    const kept = await keepCopy("submitted", bytes, "patch");
+    const transaction = party ? await sendOwn(party, { type: "submit", job: terms, patch }) : null;
+    return { ...taken, committed: taken.committed || party !== undefined, kept, transaction };
+  });
+
+  const lines = [
+    `Submitted the patch ${patch}.`,
+    ...rows({ Copy: submission.kept, Sent: submission.transaction, "Set aside": oneLine(submission.setAside.join(", ")) }),
+    ...submission.repairs.map(({ message }) => `Repaired:   ${oneLine(message)}`),
+  ];
+  const waits = options.wait ?? options.settled ?? options.timeout ?? options.out;
+  if (waits === undefined) return { lines: [...lines, `Next: fixbond wait ${id}`], json: { submission } };
+  printLines(lines, options.json ? process.stderr : process.stdout);
+  const ending = await wait(server, id, options);
+  return { ...ending, json: { submission, ...ending.json } };
+}

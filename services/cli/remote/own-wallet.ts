@@ -1,0 +1,38 @@
+import type { Account } from "../../client/index.js";
+import { readWallet, walletNames } from "../../signing/wallets/wallet-store.js";
+import { Refusal } from "../../verdict/diagnostic.js";
+import { openHome } from "../home.js";
+import type { WalletOptions } from "../wallet/open-wallet.js";
+
+export interface OwnWalletOptions {
+  readonly wallet?: string | undefined;
+  readonly passphraseFile?: string | undefined;
+}
+
+export function provedAddress({ name, address }: Account): string {
+  if (address !== null) return address;
+  throw new Refusal("WALLET_UNPROVED", `The account ${name} has not proved a wallet.`, {
+    hint: "Run `fixbond wallet create`, then `fixbond account wallet`.",
+  });
+}
+
+/** The wallet that was named, or else the one in the data folder that has the account's address. */
+export async function ownWallet(address: string, { wallet, passphraseFile }: OwnWalletOptions): Promise<WalletOptions> {
+  if (wallet) return { wallet, passphraseFile };
+  const home = openHome();
+  for (const name of await walletNames(home)) {
+    // One bad file does not hide the others.
+    const found = await readWallet(home, name).catch(() => undefined);
+    if (found?.address === address) return { wallet: name, passphraseFile };
+  }
+  throw new Refusal("WALLET_NOT_FOUND", `No wallet in ${home} has your account's address, ${address}.`, {
+    hint: "Give its file with --wallet. `fixbond wallet list` shows those that are here.",
+  });
+}
+
+export function requireAddress(wallet: { readonly address: string }, address: string): void {
+  if (wallet.address === address) return;
+  throw new Refusal("WRONG_WALLET", `That wallet is ${wallet.address}, and your account's is ${address}.`, {
+    hint: "Check --wallet and FIXBOND_WALLET.",
+  });
+}

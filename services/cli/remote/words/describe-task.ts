@@ -1,0 +1,31 @@
+import type { TaskView } from "../../../client/index.js";
+import { counted } from "../../check/describe-seal.js";
+import { rows } from "../../escrow/words/quantities.js";
+import { diagnosticLines } from "../../output.js";
+import { oneLine } from "./table.js";
+
+export function describeTask({ id, title, state, digest, proven, approvedAt, screening }: TaskView): string[] {
+  const admitted = state === "admitted" ? screening : null;
+  const own = admitted ? admitted.tests.regression.length + admitted.tests.inProcess.length : 0;
+  return [
+    ...rows({
+      Task: id,
+      Title: oneLine(title),
+      State: `${state.replace("_", " ")}${admitted && !proven ? ", as unproven" : ""}`,
+      Digest: digest,
+      Approved: approvedAt,
+      Limits: admitted && `${admitted.limits.seconds} s and ${admitted.limits.memoryMb} MB for each of ${counted(admitted.runs, "run")}`,
+      Tests: admitted && `${counted(own, "regression test")}, and ${counted(admitted.tests.hidden.length, "hidden test")}:`,
+    }),
+    ...(admitted?.tests.hidden ?? []).map((test) => `  ${oneLine(test)}`),
+    ...(screening?.diagnostics ?? []).flatMap(diagnosticLines),
+  ];
+}
+
+export function taskSteps({ id, state, approvedAt }: TaskView): string[] {
+  if (state === "screening") return [`Next: fixbond task show ${id} --wait`];
+  if (state === "not_admitted") return ["This task cannot judge a patch. Mend it, and upload it again."];
+  if (state === "erased") return [];
+  const approve = approvedAt === null ? [`If you have read these tests, receipts can say so: fixbond task approve ${id}`] : [];
+  return [...approve, `Next: fixbond post ${id} --bounty AMOUNT`];
+}
