@@ -9,4 +9,5 @@ export { ApiError } from "./api-error.js";
 export type { ClientOptions } from "./connection.js";
 export { createClient } from "./create-client.js";
 export type { CallOptions, Client, FollowOptions, Input, Output } from "./methods.js";
+export { type Delivery, verifyWebhook, WebhookError, type WebhookMessage } from "./verify-webhook.js";
 export type { RetryOptions } from "./with-retries.js";

@@ -20,8 +20,8 @@ export interface Seat {
   readonly party?: Party;
 }
 
-/** On a chain this opens the account's own wallet, having checked that the ledger is as the service describes it. */
-export async function takeSeat<T>(server: Server, options: ChainOptions, use: (seat: Seat) => Promise<T>): Promise<T> {
+/** `own` names the chain and the wallet with which the account sends its transactions. */
+export async function findSeat(server: Server, options: ChainOptions): Promise<Seat & { readonly own?: PartyOptions }> {
   const [service, account] = await Promise.all([server.client.getService(), server.client.getAccount()]);
   const { ledger } = service;
   const address = provedAddress(account);
@@ -32,19 +32,27 @@ export async function takeSeat<T>(server: Server, options: ChainOptions, use: (s
   if (options.contract && readAddress(options.contract, "--contract") !== ledger.contract) {
     throw wrongLedger(`The service's contract is ${ledger.contract}.`);
   }
-  if (ledger.kind === "shadow") return use({ server, service, address });
+  if (ledger.kind === "shadow") return { server, service, address };
 
   const endpoint = chain === undefined || chain === "local" ? localEndpoint(server, ledger) : chain;
-  const own: PartyOptions = { chain: endpoint, contract: ledger.contract, ...(await ownWallet(address, options)) };
+  const own = { chain: endpoint, contract: ledger.contract, ...(await ownWallet(address, options)) };
+  return { server, service, address, own };
+}
+
+/** On a chain this opens the account's own wallet, and checks that the ledger is as the service describes it. */
+export async function takeSeat<T>(server: Server, options: ChainOptions, use: (seat: Seat) => Promise<T>): Promise<T> {
+  const { own, ...seat } = await findSeat(server, options);
+  if (!own) return use(seat);
+  const { ledger } = seat.service;
   return asParty(own, (party) => {
-    requireAddress(party.wallet, address);
+    requireAddress(party.wallet, seat.address);
     const { chainId, token } = party.escrow.ledger;
     if (chainId !== ledger.chainId) throw wrongLedger(`The service is on chain ${ledger.chainId}, not ${chainId}.`);
     // With other decimals, an amount would be read as far more than the user meant.
     if ((["address", "symbol", "decimals"] as const).some((name) => token[name] !== ledger.token[name])) {
       throw mismatch("The contract's token is not the one that the service describes.");
     }
-    return use({ server, service, address, party });
+    return use({ ...seat, party });
   });
 }
 
