@@ -11,8 +11,9 @@ export function printLines(lines: readonly string[], stream: NodeJS.WritableStre
   stream.write(lines.map((line) => `${printable(line)}\n`).join(""));
 }
 
+/** JSON itself escapes only the C0 controls. The other escapes parse to the same text. */
 export function printJson(value: object): void {
-  process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
+  printLines([JSON.stringify(value, null, 2)]);
 }
 
 export function diagnosticLines({ code, severity, message, hint, path }: Diagnostic): string[] {
