@@ -1,8 +1,8 @@
 import { hmac } from "@noble/hashes/hmac.js";
 import { sha256 } from "@noble/hashes/sha2.js";
 import { concatBytes, utf8ToBytes } from "@noble/hashes/utils.js";
-import { z } from "zod";
-import { jobEvent } from "../wire/job.js";
+import type { z } from "zod";
+import { webhookMessage } from "../wire/routes/webhook-routes.js";
 import { parseJson } from "./read-answer.js";
 
 export interface Delivery {
@@ -16,10 +16,8 @@ export interface Delivery {
   readonly toleranceSeconds?: number;
 }
 
-const payload = z.object({ type: z.string(), timestamp: z.string(), data: jobEvent });
-
 /** `id` stays the same when a delivery is repeated. */
-export type WebhookMessage = z.infer<typeof payload> & { readonly id: string };
+export type WebhookMessage = z.infer<typeof webhookMessage> & { readonly id: string };
 
 export class WebhookError extends Error {
   override readonly name = "WebhookError";
@@ -32,7 +30,13 @@ export class WebhookError extends Error {
 }
 
 /** Checks a delivery as the Standard Webhooks specification says, and returns its message. Throws a WebhookError. */
-export function verifyWebhook({ secret, headers, body, now = new Date(), toleranceSeconds = 300 }: Delivery): WebhookMessage {
+export function verifyWebhook({
+  secret,
+  headers,
+  body,
+  now = new Date(),
+  toleranceSeconds = 300,
+}: Delivery): WebhookMessage {
   const key = /^whsec_/.test(secret.trim()) ? fromBase64(secret.trim().slice("whsec_".length)) : undefined;
   if (!key?.length) throw new WebhookError("SECRET_INVALID", "The secret is not whsec_ followed by base64.");
   if (typeof body !== "string" && !(body instanceof Uint8Array)) {
@@ -52,13 +56,16 @@ export function verifyWebhook({ secret, headers, body, now = new Date(), toleran
   if (!(Math.abs(now.getTime() / 1000 - Number(time)) <= toleranceSeconds)) {
     throw new WebhookError("TIMESTAMP_STALE", "The delivery's time is too far from now: a replay, or a wrong clock.");
   }
-  const message = parseJson(payload, new TextDecoder().decode(bytes));
+  const message = parseJson(webhookMessage, new TextDecoder().decode(bytes));
   if (message === undefined) throw new WebhookError("BODY_INVALID", "The body is signed, but is not a job's event.");
   return { id, ...message };
 }
 
 function header(headers: Delivery["headers"], name: string): string | undefined {
-  const found = headers instanceof Headers ? headers.get(name) : Object.entries(headers).find(([key]) => key.toLowerCase() === name)?.[1];
+  const found =
+    headers instanceof Headers
+      ? headers.get(name)
+      : Object.entries(headers).find(([key]) => key.toLowerCase() === name)?.[1];
   return typeof found === "string" ? found : found?.join(" ");
 }
 
@@ -72,5 +79,7 @@ function fromBase64(text: string): Uint8Array | undefined {
 
 /** It takes as long wherever the two differ. */
 function same(given: Uint8Array | undefined, expected: Uint8Array): boolean {
-  return given?.length === expected.length && expected.reduce((sum, byte, at) => sum | (byte ^ (given[at] ?? 0)), 0) === 0;
+  return (
+    given?.length === expected.length && expected.reduce((sum, byte, at) => sum | (byte ^ (given[at] ?? 0)), 0) === 0
+  );
 }

@@ -61,5 +61,7 @@ it.each([
   ];
   expect(await succeed(process.execPath, ["--input-type=module", "-e", use.join("\n")], project)).toContain("true");
   const { exports } = createRequire(join(project, "package.json"))("fixbond/package.json");
-  expect(readFileSync(join(project, "node_modules/fixbond", exports["./client"].types), "utf8")).toContain("createClient");
+  expect(readFileSync(join(project, "node_modules/fixbond", exports["./client"].types), "utf8")).toContain(
+    "createClient",
+  );
 });

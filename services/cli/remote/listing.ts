@@ -23,5 +23,8 @@ export async function listing<Item>(
   const [items, more] = [found.slice(0, limit), found.length > limit];
   const cells = items.map((item) => Object.values(columns).map((value) => String(value(item) ?? "-")));
   const notes = [...(more ? ["There are more: raise --limit."] : []), ...(next ? [`Next: ${next}`] : [])];
-  return { lines: items.length === 0 ? [empty] : [...table([Object.keys(columns), ...cells]), ...notes], json: { items, more } };
+  return {
+    lines: items.length === 0 ? [empty] : [...table([Object.keys(columns), ...cells]), ...notes],
+    json: { items, more },
+  };
 }

@@ -47,7 +47,8 @@ export function explainApiError(error: unknown): unknown {
     return new HostError(code, message, "Start `fixbond serve`, or name the service with --server or FIXBOND_SERVER.");
   }
   const refused = OWN_REFUSALS.includes(code) || (status >= 400 && status < 500 && code !== "RESPONSE_UNEXPECTED");
-  if (!refused) return new HostError(code, message, error.hint ?? "Try again, or tell the service's operator.", { cause: error });
+  if (!refused)
+    return new HostError(code, message, error.hint ?? "Try again, or tell the service's operator.", { cause: error });
   const hint = status === 401 ? "Set FIXBOND_TOKEN, or give --token-file. The operator issues tokens." : error.hint;
   return new Refusal(code, message, { ...(hint && { hint }), ...(path && { path }) }, { cause: error });
 }

@@ -11,7 +11,7 @@ export interface OwnWalletOptions {
 
 export function provedAddress({ name, address }: Account): string {
   if (address !== null) return address;
-  throw new Refusal("WALLET_UNPROVED", `The account ${name} has not proved a wallet.`, {
+  throw new Refusal("WALLET_NOT_PROVED", `The account ${name} has not proved a wallet.`, {
     hint: "Run `fixbond wallet create`, then `fixbond account wallet`.",
   });
 }

@@ -38,12 +38,19 @@ export async function saveReceipt({ client }: Server, job: JobView, options: Rec
     if (!about || !posted) throw unverified("It is authentic, but not for this job, patch and verdict.", kept);
   }
   if (options.out !== undefined) await writeNew(options.out, [bytes]);
-  return { id: result?.id ?? job.receipt, path: options.out ?? kept, verified: result !== undefined, development: result?.development ?? null };
+  return {
+    id: result?.id ?? job.receipt,
+    path: options.out ?? kept,
+    verified: result !== undefined,
+    development: result?.development ?? null,
+  };
 }
 
 export function describeReceipt({ path, verified, development }: SavedReceipt): string[] {
   const keys = development ? ", which is a development key" : "";
-  const standing = verified ? `It is authentic under your root${keys}.` : "It was not verified: give the operator's root key with --root or FIXBOND_ROOT.";
+  const standing = verified
+    ? `It is authentic under your root${keys}.`
+    : "It was not verified: give the operator's root key with --root or FIXBOND_ROOT.";
   return [`Receipt: ${path}`, standing];
 }
 

@@ -25,7 +25,8 @@ export async function serveMcp(options: McpCommandOptions): Promise<void> {
     agent: (await isAgent(server)) ? { keepPatch: (patch) => keepCopy("submitted", patch, "patch") } : undefined,
   });
   // A parser's message can quote its input, which may be a patch.
-  mcp.server.onerror = ({ name }) => printLines([`Dropped a message that is not MCP or is over 10 MiB (${name}).`], process.stderr);
+  mcp.server.onerror = ({ name }) =>
+    printLines([`Dropped a message that is not MCP or is over 10 MiB (${name}).`], process.stderr);
   mcp.server.onclose = () => void process.stdin.destroy();
   await mcp.connect(new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: MAX_MESSAGE_BYTES }));
 }
@@ -34,7 +35,9 @@ export async function serveMcp(options: McpCommandOptions): Promise<void> {
 async function isAgent({ hasToken, clientWith }: Server): Promise<boolean> {
   if (!hasToken) return false;
   try {
-    return (await clientWith({ retry: { retries: 1, maxDelayMs: 2000 }, timeoutMs: 5000 }).getAccount()).role === "agent";
+    return (
+      (await clientWith({ retry: { retries: 1, maxDelayMs: 2000 }, timeoutMs: 5000 }).getAccount()).role === "agent"
+    );
   } catch (cause) {
     const error = explainApiError(cause);
     if (!(error instanceof HostError)) throw error;

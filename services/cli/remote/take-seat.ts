@@ -62,9 +62,13 @@ function localEndpoint(server: Server, { chainId, name, rpcUrl }: ServiceView["l
     const sameHost = new URL(rpcUrl).hostname === new URL(server.url).hostname;
     if (sameHost || (isLoopback(rpcUrl) && isLoopback(server.url))) return rpcUrl;
   }
-  throw new Refusal("CHAIN_NEEDED", `The service settles on ${name} (chain ${chainId}), where you send your own transactions.`, {
-    hint: "Give an RPC URL for that chain with --chain or FIXBOND_CHAIN.",
-  });
+  throw new Refusal(
+    "CHAIN_NEEDED",
+    `The service settles on ${name} (chain ${chainId}), where you send your own transactions.`,
+    {
+      hint: "Give an RPC URL for that chain with --chain or FIXBOND_CHAIN.",
+    },
+  );
 }
 
 function wrongLedger(message: string): Refusal {

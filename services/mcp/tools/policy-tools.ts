@@ -16,7 +16,10 @@ const fileName = z.string().regex(/^\w[\w.-]{0,99}\.ya?ml$/, "Expected a file's 
 const request = document.describe("JSON or YAML: {action: {type, parameters, context}, facts}");
 const policyInput = {
   files: z.record(fileName, document).default({}).describe("The policy's YAML texts, each by its file's name"),
-  base: z.enum(["shipped", "none"]).default("shipped").describe("What `files` are laid over: fixbond's own policy, or nothing"),
+  base: z
+    .enum(["shipped", "none"])
+    .default("shipped")
+    .describe("What `files` are laid over: fixbond's own policy, or nothing"),
 };
 type PolicyInput = z.output<z.ZodObject<typeof policyInput>>;
 
@@ -30,7 +33,8 @@ export function addPolicyTools(mcp: McpServer): void {
   }
 
   addTool(mcp, "read_policy", {
-    description: "List the files of the policy that fixbond ships, one for each action of its gate, or read one of them.",
+    description:
+      "List the files of the policy that fixbond ships, one for each action of its gate, or read one of them.",
     annotations,
     input: { file: fileName.optional() },
     async run({ file }) {
@@ -42,7 +46,8 @@ export function addPolicyTools(mcp: McpServer): void {
     },
   });
   addTool(mcp, "check_policy", {
-    description: "Validate a gate policy, run its examples and prove its money invariants. A broken one has a counterexample.",
+    description:
+      "Validate a gate policy, run its examples and prove its money invariants. A broken one has a counterexample.",
     annotations,
     input: policyInput,
     async run(input) {
@@ -65,13 +70,16 @@ export function addPolicyTools(mcp: McpServer): void {
     run: async (input) => answerOf(await runRequest(await proved(input), { path: "request", content: input.request })),
   });
   addTool(mcp, "certify_policy", {
-    description: "Make a certificate that a policy allows an action on the given facts. It is unsigned and authorises nothing.",
+    description:
+      "Make a certificate that a policy allows an action on the given facts. It is unsigned and authorises nothing.",
     annotations,
     input: { request, ...policyInput },
     async run(input) {
       const outcome = await certifyRequest(await proved(input), { path: "request", content: input.request });
       const { certificate } = outcome;
-      return certificate ? { facts: { allowed: true, id: certificateId(certificate), certificate } } : answerOf(outcome);
+      return certificate
+        ? { facts: { allowed: true, id: certificateId(certificate), certificate } }
+        : answerOf(outcome);
     },
   });
   addTool(mcp, "verify_certificate", {
@@ -80,7 +88,9 @@ export function addPolicyTools(mcp: McpServer): void {
     input: { certificate: document.describe("The certificate, as JSON text"), request, ...policyInput },
     async run(input) {
       const certificate = { path: "certificate", content: input.certificate };
-      return answerOf(await verifyRequest(await proved(input), certificate, { path: "request", content: input.request }));
+      return answerOf(
+        await verifyRequest(await proved(input), certificate, { path: "request", content: input.request }),
+      );
     },
   });
 }

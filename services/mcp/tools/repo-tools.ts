@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { z } from "zod";
 import type { Client } from "../../client/index.js";
-import { ARCHIVE_LIMITS } from "../../verdict/archive/limits.js";
+import { DOWNLOAD_LIMITS } from "../../verdict/archive/limits.js";
 import { readArchive } from "../../verdict/archive/read-archive.js";
 import { Refusal } from "../../verdict/diagnostic.js";
 import type { Entry, Tree } from "../../verdict/tree/tree.js";
@@ -19,7 +19,7 @@ export function addRepoTools(mcp: McpServer, client: Client): void {
   let last: { job: string; repo: Tree } | undefined;
   async function repoOf(job: string, signal: AbortSignal): Promise<Tree> {
     if (last?.job === job) return last.repo;
-    const download = await readArchive(await client.downloadJob({ job, signal }), ARCHIVE_LIMITS);
+    const download = await readArchive(await client.downloadJob({ job, signal }), DOWNLOAD_LIMITS);
     const inRepo = [...download].filter(([path]) => path.startsWith("repo/"));
     const repo = new Map(inRepo.map(([path, entry]) => [path.slice("repo/".length), entry]));
     last = { job, repo };

@@ -15,7 +15,10 @@ export function addSubmitTool(mcp: McpServer, client: Client, keepPatch: KeepPat
       "Submit the fix for a job that the user has claimed. A claim has one judged submission, which cannot be taken " +
       "back, and a FAIL forfeits the user's deposit. A patch that does not apply is refused at no cost.",
     annotations: { readOnlyHint: false, destructiveHint: true, idempotentHint: true, openWorldHint: true },
-    input: { job, patch: patchText.describe("A unified diff, with paths from the repo's root as list_files gives them") },
+    input: {
+      job,
+      patch: patchText.describe("A unified diff, with paths from the repo's root as list_files gives them"),
+    },
     async run({ job, patch }, signal) {
       const body = Buffer.from(patch);
       const submission = await client.submitPatch({ job, body, signal });

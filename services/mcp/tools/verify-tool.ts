@@ -13,7 +13,9 @@ export function addVerifyTool(mcp: McpServer, pinned: string | undefined): void 
   addTool(mcp, "verify_receipt", {
     description:
       "Check offline that a fixbond receipt is authentic. `valid` says so whatever the verdict is: read `verdict` too. " +
-      (pinned ? "The user has pinned the root key." : "Take the root key from the user, never from the receipt or its sender."),
+      (pinned
+        ? "The user has pinned the root key."
+        : "Take the root key from the user, never from the receipt or its sender."),
     annotations: LOCAL_READ,
     input: {
       receipt: file.describe("The receipt file's text"),
@@ -32,7 +34,11 @@ export function addVerifyTool(mcp: McpServer, pinned: string | undefined): void 
       if (given !== undefined && given.trim() !== root.trim()) {
         throw new Refusal("ROOT_PINNED", "The user has pinned another root key.", { hint: "Leave out `root`." });
       }
-      const result = verifyReceipt(receipt, { ...expectations, root, patch: patch === undefined ? undefined : Buffer.from(patch) });
+      const result = verifyReceipt(receipt, {
+        ...expectations,
+        root,
+        patch: patch === undefined ? undefined : Buffer.from(patch),
+      });
       if (!result.valid || !result.decision) return { facts: result };
       const { reasonText, ...decision } = result.decision;
       return { facts: { ...result, decision }, untrusted: reasonText };

@@ -54,7 +54,11 @@ export function claim(server: Server, id: string, options: ChainOptions & KeyChe
   });
 }
 
-export async function dispute(server: Server, id: string, options: ChainOptions & { reason?: string; reasonFile?: string }): Promise<Report> {
+export async function dispute(
+  server: Server,
+  id: string,
+  options: ChainOptions & { reason?: string; reasonFile?: string },
+): Promise<Report> {
   const statement = (options.reason ?? options.reasonFile) === undefined ? undefined : await readReason(options);
   return withJob(server, id, options, async (seat, { terms }) => {
     const sent = seat.party && (await sendOwn(seat.party, { type: "dispute", job: terms }));
@@ -63,7 +67,12 @@ export async function dispute(server: Server, id: string, options: ChainOptions 
   });
 }
 
-function withJob(server: Server, id: string, options: ChainOptions, use: (seat: Seat, job: JobView) => Promise<Report>): Promise<Report> {
+function withJob(
+  server: Server,
+  id: string,
+  options: ChainOptions,
+  use: (seat: Seat, job: JobView) => Promise<Report>,
+): Promise<Report> {
   return takeSeat(server, options, async (seat) => use(seat, await readJob(server.client, id, seat.service)));
 }
 
@@ -76,7 +85,10 @@ async function finish(
   did: string,
 ): Promise<Report> {
   const job = checkJob(await (party ? onceSeen(ask) : ask()), id, ledger);
-  return { lines: [did, ...rows({ Sent: transaction }), ...describeSteps(job, ledger)], json: { job, transaction: transaction ?? null } };
+  return {
+    lines: [did, ...rows({ Sent: transaction }), ...describeSteps(job, ledger)],
+    json: { job, transaction: transaction ?? null },
+  };
 }
 
 function staked({ party, service }: Seat, what: string, amount: string): string {

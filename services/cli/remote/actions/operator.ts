@@ -6,7 +6,11 @@ import { printLines } from "../../output.js";
 import { listing, type ListOptions } from "../listing.js";
 import type { Server } from "../open-server.js";
 
-export async function createAccount({ client }: Server, name: string, { role }: Pick<Account, "role">): Promise<Report> {
+export async function createAccount(
+  { client }: Server,
+  name: string,
+  { role }: Pick<Account, "role">,
+): Promise<Report> {
   const account = await client.createAccount({ body: { name, role } });
   return { lines: [`Created the ${role} account ${name}.`, `Next: fixbond token issue ${name}`], json: account };
 }

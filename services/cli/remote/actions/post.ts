@@ -38,9 +38,10 @@ export function post(server: Server, source: string, options: PostOptions): Prom
     const invited = [...new Set((options.invite ?? []).map((agent) => readAddress(agent, "--invite")))];
     if (options.fund) await checkMeans(seat, asked.bounty, options);
 
-    const uploaded = isUuid(source) && !existsSync(source)
-      ? await server.client.getTask({ task: source.toLowerCase() })
-      : await uploadTask(server, seat.service, source);
+    const uploaded =
+      isUuid(source) && !existsSync(source)
+        ? await server.client.getTask({ task: source.toLowerCase() })
+        : await uploadTask(server, seat.service, source);
     const task = await screened(server, uploaded);
     if (task.state !== "admitted" || task.digest === null) return screeningReport(task);
     // Each id is printed as soon as it exists, so that a later failure loses no work.
@@ -52,13 +53,18 @@ export function post(server: Server, source: string, options: PostOptions): Prom
     checkJob(job, job.id, ledger);
     checkTerms(job.terms, { ...asked, task: task.digest, client: seat.address, invited: invitations(invited).root });
     tell(describeView(job, ledger).filter((line) => !/^(State|Title):/.test(line)));
-    const report = options.fund ? await fundJob(seat, job, options) : { lines: describeSteps(job, ledger), json: { job } };
+    const report = options.fund
+      ? await fundJob(seat, job, options)
+      : { lines: describeSteps(job, ledger), json: { job } };
     return { ...report, json: { admitted: true, task, ...report.json } };
   });
 }
 
 /** Every amount and window is named in the request, so that none is left to the service. */
-function askedTerms(options: PostOptions, token: TokenUnit): Windows & Pick<Terms, "bounty" | "deposit" | "bond"> & { reviewer?: string } {
+function askedTerms(
+  options: PostOptions,
+  token: TokenUnit,
+): Windows & Pick<Terms, "bounty" | "deposit" | "bond"> & { reviewer?: string } {
   const { claimWindow, submitWindow, verdictWindow, disputeWindow, reviewWindow, reviewer } = options;
   const bounty = parseAmount(options.bounty, token);
   const bond = options.bond === undefined ? bounty / 10n : parseAmount(options.bond, token);

@@ -10,7 +10,10 @@ import { describeReceipt, type ReceiptOptions, saveReceipt } from "../save-recei
 import { describeSteps, describeView } from "../words/describe-view.js";
 import { quoted } from "../words/table.js";
 
-export async function list({ client }: Server, options: ListOptions & { mine?: true; state?: JobState }): Promise<Report> {
+export async function list(
+  { client }: Server,
+  options: ListOptions & { mine?: true; state?: JobState },
+): Promise<Report> {
   const { ledger } = await client.getService();
   const { mine, state } = options;
   return listing((page) => client.listJobs({ ...page, state, mine: mine && "true" }), options, {
@@ -57,5 +60,8 @@ export async function receipt(server: Server, id: string, options: ReceiptOption
 
 export async function fix({ client }: Server, job: string, { out }: { out: string }): Promise<Report> {
   await writeNew(out, [await client.downloadFix({ job })]);
-  return { lines: [`The fix is in ${out}. Read it, then apply it at your repo's root with \`git apply\`.`], json: { job, path: out } };
+  return {
+    lines: [`The fix is in ${out}. Read it, then apply it at your repo's root with \`git apply\`.`],
+    json: { job, path: out },
+  };
 }

@@ -45,7 +45,9 @@ export async function show({ client }: Server, job: string): Promise<Report> {
 
 export async function fetchHold({ client }: Server, job: string, { out }: { out: string }): Promise<Report> {
   await unpackTo(await client.downloadHold({ job }), out);
-  const lines = [`The held job is in ${out}. It holds the hidden tests and the agent's patch: show it to neither party.`];
+  const lines = [
+    `The held job is in ${out}. It holds the hidden tests and the agent's patch: show it to neither party.`,
+  ];
   return { lines, json: { job, folder: out } };
 }
 
@@ -64,7 +66,12 @@ export async function decide({ client }: Server, id: string, options: DecideOpti
 
   const home = openHome();
   const wallet = await openWallet(home, await ownWallet(provedAddress(account), options));
-  const { decision, path } = await signDecision({ home, wallet }, terms, { job: id, receipt, outcome, reasonText }, options);
+  const { decision, path } = await signDecision(
+    { home, wallet },
+    terms,
+    { job: id, receipt, outcome, reasonText },
+    options,
+  );
   const job = checkJob(await client.postDecision({ job: id, body: decision }), id, service.ledger);
   const lines = [`Decided: ${outcome}. Your signed decision is in ${path}.`, ...describeSteps(job, service.ledger)];
   return { lines, json: { job, decision, path } };

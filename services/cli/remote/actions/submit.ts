@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
 import { readPatch } from "../../../verdict/patch/read-patch.js";
+import { patchOfDownload } from "../../../verdict/task/patch-of-download.js";
 import { sha256 } from "../../../verdict/tree/tree.js";
 import { rows } from "../../escrow/words/quantities.js";
 import { printLines } from "../../output.js";
-import { patchOfDownload } from "../../try/patch-of-download.js";
 import { mismatch, readJob } from "../checks/check-job.js";
 import type { Ending } from "../commands/define.js";
 import { keepCopy } from "../keep-copy.js";
@@ -19,7 +19,7 @@ type SubmitOptions = ChainOptions & WaitOptions & { readonly wait?: true; readon
 export async function submit(server: Server, id: string, source: string, options: SubmitOptions): Promise<Ending> {
   await pinnedRoot(options);
   const isFolder = source !== "-" && statSync(source, { throwIfNoEntry: false })?.isDirectory();
-  const bytes = isFolder ? await patchOfDownload(source) : await readPatch(source);
+  const bytes = isFolder ? patchOfDownload(source) : await readPatch(source);
   const patch = sha256(bytes);
 
   const submission = await takeSeat(server, options, async ({ service, party }) => {
@@ -34,7 +34,11 @@ export async function submit(server: Server, id: string, source: string, options
 
   const lines = [
     `Submitted the patch ${patch}.`,
-    ...rows({ Copy: submission.kept, Sent: submission.transaction, "Set aside": oneLine(submission.setAside.join(", ")) }),
+    ...rows({
+      Copy: submission.kept,
+      Sent: submission.transaction,
+      "Set aside": oneLine(submission.setAside.join(", ")),
+    }),
     ...submission.repairs.map(({ message }) => `Repaired:   ${oneLine(message)}`),
   ];
   const waits = options.wait ?? options.settled ?? options.timeout ?? options.out;

@@ -26,7 +26,12 @@ export async function show(server: Server, id: string, { wait }: { wait?: true }
 
 export function list({ client }: Server, options: ListOptions): Promise<Report> {
   return listing((page) => client.listTasks(page), options, {
-    columns: { TASK: ({ id }) => id, STATE: ({ state }) => state, UPLOADED: ({ createdAt }) => createdAt, TITLE: ({ title }) => title },
+    columns: {
+      TASK: ({ id }) => id,
+      STATE: ({ state }) => state,
+      UPLOADED: ({ createdAt }) => createdAt,
+      TITLE: ({ title }) => title,
+    },
     empty: "You have no tasks. `fixbond task upload` adds one.",
   });
 }
@@ -84,5 +89,8 @@ export function screeningReport(task: TaskView): Ending {
 }
 
 function taskReport(task: TaskView): Report {
-  return { lines: [...describeTask(task), "", ...taskSteps(task)], json: { admitted: task.state === "admitted", task } };
+  return {
+    lines: [...describeTask(task), "", ...taskSteps(task)],
+    json: { admitted: task.state === "admitted", task },
+  };
 }

@@ -40,10 +40,16 @@ export async function wait(server: Server, id: string, options: WaitOptions): Pr
   }
   const receipt = job.receipt === null ? null : await saveReceipt(server, job, options);
   const { verdict, reason, outcome } = job;
-  const headline = verdict === null ? "The job ended with no verdict." : `${verdict}${reason ? ` (${oneLine(reason)})` : ""}`;
+  const headline =
+    verdict === null ? "The job ended with no verdict." : `${verdict}${reason ? ` (${oneLine(reason)})` : ""}`;
   const counts = describeCounts(job);
   return {
-    lines: [counts ? `${headline}: passed ${counts}` : headline, ...(receipt ? describeReceipt(receipt) : []), "", ...describeSteps(job, service.ledger)],
+    lines: [
+      counts ? `${headline}: passed ${counts}` : headline,
+      ...(receipt ? describeReceipt(receipt) : []),
+      "",
+      ...describeSteps(job, service.ledger),
+    ],
     json: { verdict, reason, outcome, receipt, job },
     status: STATUS[(options.settled ? outcome : (verdict ?? outcome)) ?? "unwind"],
   };

@@ -17,10 +17,14 @@ export async function add({ client }: Server, url: string, { event }: { event?: 
 }
 
 export function list({ client }: Server): Promise<Report> {
-  return listing(async () => ({ ...(await client.listWebhooks()), next: null }), { limit: Infinity }, {
-    columns: { ID: ({ id }) => id, EVENTS: ({ events }) => events.join(","), URL: ({ url }) => url },
-    empty: "You have no webhooks. `fixbond webhook add` adds one.",
-  });
+  return listing(
+    async () => ({ ...(await client.listWebhooks()), next: null }),
+    { limit: Infinity },
+    {
+      columns: { ID: ({ id }) => id, EVENTS: ({ events }) => events.join(","), URL: ({ url }) => url },
+      empty: "You have no webhooks. `fixbond webhook add` adds one.",
+    },
+  );
 }
 
 export function deliveries({ client }: Server, webhook: string, options: ListOptions): Promise<Report> {

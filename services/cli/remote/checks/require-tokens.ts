@@ -8,7 +8,11 @@ export async function requireTokens({ escrow, wallet }: Party, amount: string): 
   const has = (await escrow.balances(wallet.address)).tokens ?? "0";
   if (BigInt(has) >= BigInt(amount)) return;
   const source = ledger.chainId === LOCAL_CHAIN_ID ? "`fixbond account faucet` gives test tokens. " : "";
-  throw new Refusal("INSUFFICIENT_TOKENS", `This takes ${money(amount, ledger)}, and your wallet has ${money(has, ledger)}.`, {
-    hint: `${source}\`fixbond account withdraw\` collects what earlier jobs have credited.`,
-  });
+  throw new Refusal(
+    "INSUFFICIENT_TOKENS",
+    `This takes ${money(amount, ledger)}, and your wallet has ${money(has, ledger)}.`,
+    {
+      hint: `${source}\`fixbond account withdraw\` collects what earlier jobs have credited.`,
+    },
+  );
 }

@@ -54,7 +54,9 @@ export interface Ending extends Report {
 }
 
 /** An action that loads its code only when it runs. It gets the server, then its arguments and options. */
-export function remote(load: () => Promise<(server: Server, ...args: never[]) => Promise<Ending>>): ReturnType<typeof run> {
+export function remote(
+  load: () => Promise<(server: Server, ...args: never[]) => Promise<Ending>>,
+): ReturnType<typeof run> {
   return run(async () => {
     const [action, { explainApiError, openServer }] = await Promise.all([load(), import("../open-server.js")]);
     return async (...args) => {
@@ -68,4 +70,3 @@ export function remote(load: () => Promise<(server: Server, ...args: never[]) =>
     };
   });
 }
-

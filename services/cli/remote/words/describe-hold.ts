@@ -26,7 +26,9 @@ export function describeHold(hold: HoldView, ledger: Ledger): string[] {
     "",
     ...table([["OUTCOME", "TO THE CLIENT", "TO THE AGENT", "FORFEITED"], ...shares]),
     "",
-    ...(job.deadline === null ? [] : [`If you do not decide by ${moment(job.deadline, job.now)}, the outcome is ${hold.timeOut}.`]),
+    ...(job.deadline === null
+      ? []
+      : [`If you do not decide by ${moment(job.deadline, job.now)}, the outcome is ${hold.timeOut}.`]),
     `Replay it with: fixbond review fetch ${job.id} --out held`,
     `Decide with:    fixbond review decide ${job.id} --outcome pay|refund|unwind --reason TEXT`,
   ];
@@ -48,6 +50,9 @@ function describeRuns({ tests, runs: { base, reference, candidate, control } }: 
 function marksOf({ tests }: Run): Map<string, string> {
   const words = { passed: "pass", failed: "FAIL", skipped: "skip" };
   return new Map(
-    tests.map(({ id, outcome, declined, doubted }) => [id, words[outcome] + (declined || doubted ? "(untrusted)" : "")]),
+    tests.map(({ id, outcome, declined, doubted }) => [
+      id,
+      words[outcome] + (declined || doubted ? "(untrusted)" : ""),
+    ]),
   );
 }

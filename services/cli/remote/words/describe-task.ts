@@ -14,8 +14,11 @@ export function describeTask({ id, title, state, digest, proven, approvedAt, scr
       State: `${state.replace("_", " ")}${admitted && !proven ? ", as unproven" : ""}`,
       Digest: digest,
       Approved: approvedAt,
-      Limits: admitted && `${admitted.limits.seconds} s and ${admitted.limits.memoryMb} MB for each of ${counted(admitted.runs, "run")}`,
-      Tests: admitted && `${counted(own, "regression test")}, and ${counted(admitted.tests.hidden.length, "hidden test")}:`,
+      Limits:
+        admitted &&
+        `${admitted.limits.seconds} s and ${admitted.limits.memoryMb} MB for each of ${counted(admitted.runs, "run")}`,
+      Tests:
+        admitted && `${counted(own, "regression test")}, and ${counted(admitted.tests.hidden.length, "hidden test")}:`,
     }),
     ...(admitted?.tests.hidden ?? []).map((test) => `  ${oneLine(test)}`),
     ...(screening?.diagnostics ?? []).flatMap(diagnosticLines),
@@ -26,6 +29,7 @@ export function taskSteps({ id, state, approvedAt }: TaskView): string[] {
   if (state === "screening") return [`Next: fixbond task show ${id} --wait`];
   if (state === "not_admitted") return ["This task cannot judge a patch. Mend it, and upload it again."];
   if (state === "erased") return [];
-  const approve = approvedAt === null ? [`If you have read these tests, receipts can say so: fixbond task approve ${id}`] : [];
+  const approve =
+    approvedAt === null ? [`If you have read these tests, receipts can say so: fixbond task approve ${id}`] : [];
   return [...approve, `Next: fixbond post ${id} --bounty AMOUNT`];
 }

@@ -10,7 +10,9 @@ import { oneLine } from "./table.js";
 /** The job as the ledger has it, by the service's word. Undefined if it was never funded. */
 function readingOf(job: JobView): JobReading | undefined {
   const { state } = job;
-  return state === "unfunded" || state === "lapsed" ? undefined : { ...job, state, key: signerOfTerms(job) ?? "unknown" };
+  return state === "unfunded" || state === "lapsed"
+    ? undefined
+    : { ...job, state, key: signerOfTerms(job) ?? "unknown" };
 }
 
 export function describeView(job: JobView, ledger: Ledger): string[] {
@@ -70,6 +72,8 @@ function describeSettlement(job: JobView, ledger: Ledger): string[] {
   return [
     `Settled (${outcome}):`,
     ...stakes({ ...reading, disputed: job.disputed && known }, outcome, ledger, confirmed),
-    ledger.kind === "shadow" ? "In shadow mode no money moves." : "A party collects its credit with: fixbond account withdraw",
+    ledger.kind === "shadow"
+      ? "In shadow mode no money moves."
+      : "A party collects its credit with: fixbond account withdraw",
   ];
 }
