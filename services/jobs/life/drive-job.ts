@@ -1,0 +1,53 @@
+import { abandonRuns } from "../../gate/steps/run-job.js";
+import { freezeJob, settleJob } from "../../gate/steps/end-job.js";
+import { issueReceipt, postVerdict } from "../../gate/steps/judge-job.js";
+import type { Parts } from "../parts.js";
+import { findJob, type JobRecord } from "../records/job-record.js";
+import { catchUp } from "./catch-up.js";
+import { releaseJob, whileLeased } from "./leases.js";
+import { nextStep, type Step } from "./next-step.js";
+import { AS_SERVICE, patchArrived, record, runsEnded } from "./run-progress.js";
+
+type Driver = Pick<Parts, "db" | "gate" | "escrow" | "clock" | "log">;
+
+const FIRST_RETRY_MS = 1000;
+/** The gate journals each denial and each failure, so a step that keeps failing is tried about a hundred times a day. */
+const LONGEST_RETRY_MS = 900_000;
+
+/**
+ * Takes a leased job's next step, and releases it. While the ledger or the database is out of reach this throws before
+ * the gate is asked, and the lease runs out: that is no failure of the job's, and nothing for the journal.
+ */
+export async function driveJob(parts: Driver, leased: JobRecord): Promise<void> {
+  const { db, log } = parts;
+  const { job, ...schedule } = await whileLeased(db, leased.id, async () => {
+    const now = await catchUp(parts);
+    if (leased.stage === "awaiting_patch") await patchArrived(parts, leased.id);
+    const job = (await findJob(db, leased.id)) ?? leased;
+    const { step, until } = nextStep(job, now);
+    if (!step) return { job, due: until };
+    try {
+      await STEPS[step](parts, job.id);
+      await catchUp(parts);
+    } catch (error) {
+      log.warn({ job: job.id, step, failures: job.failures + 1, err: error }, "A job's step failed, and will be retried");
+    }
+    // A step that worked has changed the job, and then this is not stored. No back-off outlasts the next deadline.
+    return { job, due: until, retryInMs: Math.min(FIRST_RETRY_MS * 2 ** job.failures, LONGEST_RETRY_MS) };
+  });
+  await releaseJob(db, job, schedule);
+}
+
+const STEPS: Record<Step, (parts: Driver, job: string) => Promise<unknown>> = {
+  lapse: (parts, job) => record(parts, job, { type: "lapsed" }),
+  async judge({ gate }, job) {
+    const { message } = await issueReceipt(gate, AS_SERVICE, job);
+    await postVerdict(gate, AS_SERVICE, message);
+  },
+  async abandon(parts, job) {
+    await abandonRuns(parts.gate, AS_SERVICE, job);
+    await runsEnded(parts, job);
+  },
+  freeze: ({ gate }, job) => freezeJob(gate, AS_SERVICE, job),
+  settle: ({ gate }, job) => settleJob(gate, AS_SERVICE, job),
+};

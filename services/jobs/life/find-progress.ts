@@ -1,0 +1,20 @@
+import type { Parts } from "../parts.js";
+import { patchArrived, runsEnded } from "./run-progress.js";
+
+/** Finds the uploads and finished runs of which a crash lost the news. */
+export async function findProgress(parts: Pick<Parts, "db" | "gate" | "clock" | "log">, ledger: string): Promise<void> {
+  const { db, log } = parts;
+  const submitted = db.selectFrom("jobs").select("id").where("ledger", "=", ledger).where("state", "=", "submitted");
+  const uploads = db.selectFrom("gate_uploads").select(["job", "patch"]);
+  const uploaded = submitted
+    .where("stage", "=", "awaiting_patch")
+    .where((job) => job(job.refTuple("id", "patch"), "in", uploads.$asTuple("job", "patch")));
+  const reports = db.selectFrom("gate_runs").select("job").where("report", "is not", null);
+  const run = submitted.where("stage", "in", ["queued", "running"]).where("id", "in", reports);
+
+  for (const [jobs, tell] of [[uploaded, patchArrived], [run, runsEnded]] as const) {
+    for (const { id } of await jobs.execute()) {
+      await tell(parts, id).catch((err: unknown) => log.warn({ job: id, err }, "A job's progress was not recorded"));
+    }
+  }
+}
