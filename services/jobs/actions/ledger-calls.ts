@@ -1,0 +1,36 @@
+import type { Call } from "../../escrow/calls.js";
+import { Refusal } from "../../verdict/diagnostic.js";
+import type { Caller } from "../caller.js";
+import { catchUp, type Follower } from "../life/catch-up.js";
+import { type VisibleJob, visibleJob } from "../records/visible-job.js";
+
+/** The job with all that the ledger has confirmed. A caller who may not see it costs the ledger nothing. */
+export async function currentJob(parts: Follower, caller: Caller, id: string): Promise<VisibleJob> {
+  await visibleJob(parts, caller, id);
+  await catchUp(parts);
+  return visibleJob(parts, caller, id);
+}
+
+export function walletOf({ address }: Caller): string {
+  if (address !== null) return address;
+  throw new Refusal("WALLET_NOT_PROVED", "This account has not proved a wallet, and a job knows its parties by theirs.", {
+    hint: "Prove one, by signing the server's challenge with it.",
+  });
+}
+
+/**
+ * Makes a party's call in shadow mode, and waits until the records show it.
+ * On a chain only the party can, so it is told the `command` of `fixbond escrow` that does.
+ */
+export async function callFor(parts: Follower, caller: Caller, call: Call, key: string, command: string): Promise<void> {
+  const { escrow } = parts;
+  const address = walletOf(caller);
+  if (escrow.ledger.kind === "chain") {
+    throw new Refusal("SEND_ON_CHAIN", `This takes a transaction from ${address}, and the chain has confirmed none.`, {
+      hint: `Send it with \`fixbond escrow ${command}\`, then ask again.`,
+    });
+  }
+  const signDigest = (): Promise<never> => Promise.reject(new Error("The service holds no party's key."));
+  await escrow.send({ address, signDigest }, call, key);
+  await catchUp(parts);
+}

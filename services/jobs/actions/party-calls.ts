@@ -1,0 +1,61 @@
+import { EscrowRefusal } from "../../escrow/refusals.js";
+import { Refusal } from "../../verdict/diagnostic.js";
+import type { JobState } from "../../wire/job.js";
+import type { Caller } from "../caller.js";
+import type { Follower } from "../life/catch-up.js";
+import { keepStatement } from "../records/disputes.js";
+import { proofOfInvitation } from "../records/invitations.js";
+import { SUBMISSIONS_PER_TASK, submissionsLeft } from "../records/submissions-left.js";
+import type { VisibleJob } from "../records/visible-job.js";
+import { callFor, currentJob, walletOf } from "./ledger-calls.js";
+
+// Each does nothing if the call has taken effect, and refuses what the ledger plainly would, so that nobody on a chain
+// is told to send a transaction that must fail. The ledger has the last word.
+
+export async function fundJob(parts: Follower, caller: Caller, id: string, label: string | undefined): Promise<void> {
+  const job = await currentJob(parts, caller, id);
+  const { terms, signature } = job;
+  if (job.standing !== "client") throw new EscrowRefusal("WRONG_CALLER", job.client);
+  if (job.key !== null) return;
+  if (job.now >= terms.fundBy) throw new EscrowRefusal("TOO_LATE", terms.fundBy);
+  await callFor(parts, caller, { type: "fund", terms, signature, label }, `fund ${id}`, "fund TERMS");
+}
+
+export async function cancelJob(parts: Follower, caller: Caller, id: string): Promise<void> {
+  const job = await currentJob(parts, caller, id);
+  if (job.standing !== "client") throw new EscrowRefusal("WRONG_CALLER", job.client);
+  if (job.state === "settled" && job.agent === null) return;
+  requireWindow(job, "open");
+  await callFor(parts, caller, { type: "cancel", job: job.terms }, `cancel ${id}`, `cancel ${id}`);
+}
+
+export async function claimJob(parts: Follower, caller: Caller, id: string): Promise<void> {
+  const job = await currentJob(parts, caller, id);
+  const agent = walletOf(caller);
+  if (job.standing === "agent") return;
+  requireWindow(job, "open");
+  if (job.keyRevoked) throw new EscrowRefusal("KEY_REVOKED", job.key ?? "");
+  if (job.standing !== "contender") throw new EscrowRefusal(agent === job.client ? "AGENT_IS_CLIENT" : "REVIEWER_IS_PARTY");
+  if ((await submissionsLeft(parts.db, job.task, agent)) === 0) {
+    const message = `You have had ${SUBMISSIONS_PER_TASK} patches judged on this job's task, which is all that it allows.`;
+    throw new Refusal("SUBMISSIONS_USED", message, { hint: "Do not claim it: no patch would be taken, and the deposit would be lost." });
+  }
+  const proof = job.public ? [] : await proofOfInvitation(parts.db, id, agent);
+  const command = `claim ${proof.length === 0 ? id : "TERMS"}`;
+  await callFor(parts, caller, { type: "claim", job: job.terms, proof }, `claim ${id}`, command);
+}
+
+/** The statement is kept first, so the reviewer has it whichever way the transaction is sent. It is final once disputed. */
+export async function disputeJob(parts: Follower, caller: Caller, id: string, statement: string | undefined): Promise<void> {
+  const job = await currentJob(parts, caller, id);
+  if (!job.disputed) requireWindow(job, "judged");
+  const loser = job.verdict === "PASS" ? "client" : "agent";
+  if (job.standing !== loser) throw new EscrowRefusal("WRONG_CALLER", `the job's ${loser}`);
+  if (statement?.trim() && job.state !== "settled") await keepStatement(parts.db, id, statement, !job.disputed);
+  if (!job.disputed) await callFor(parts, caller, { type: "dispute", job: job.terms }, `dispute ${id}`, `dispute ${id}`);
+}
+
+function requireWindow({ state, deadline, now }: VisibleJob, needed: JobState): void {
+  if (state !== needed) throw new EscrowRefusal("WRONG_STATE", state);
+  if (deadline !== null && now >= deadline) throw new EscrowRefusal("TOO_LATE", deadline);
+}
