@@ -93,6 +93,8 @@ export const jobView = jobSummary.extend({
   counts: counts.nullable(),
   /** For an invited agent: what its claim must carry. */
   proof: z.array(digest).optional(),
+  /** For an agent who may claim the job, or has: how many more of its patches the task allows to be judged. */
+  submissionsLeft: count.optional(),
   /** For the client. */
   invited: z.array(address).optional(),
   /** For the agent and the reviewer: the reviewer's words can quote the patch. For the client too, once it has the fix. */
