@@ -1,5 +1,6 @@
 import type { Call } from "../../escrow/calls.js";
 import { Refusal } from "../../verdict/diagnostic.js";
+import { walletOf } from "../accounts/wallet-of.js";
 import type { Caller } from "../caller.js";
 import { catchUp, type Follower } from "../life/catch-up.js";
 import { type VisibleJob, visibleJob } from "../records/visible-job.js";
@@ -9,13 +10,6 @@ export async function currentJob(parts: Follower, caller: Caller, id: string): P
   await visibleJob(parts, caller, id);
   await catchUp(parts);
   return visibleJob(parts, caller, id);
-}
-
-export function walletOf({ address }: Caller): string {
-  if (address !== null) return address;
-  throw new Refusal("WALLET_NOT_PROVED", "This account has not proved a wallet, and a job knows its parties by theirs.", {
-    hint: "Prove one, by signing the server's challenge with it.",
-  });
 }
 
 /**

@@ -1,13 +1,14 @@
 import { EscrowRefusal } from "../../escrow/refusals.js";
 import { Refusal } from "../../verdict/diagnostic.js";
 import type { JobState } from "../../wire/job.js";
+import { walletOf } from "../accounts/wallet-of.js";
 import type { Caller } from "../caller.js";
 import type { Follower } from "../life/catch-up.js";
 import { keepStatement } from "../records/disputes.js";
 import { proofOfInvitation } from "../records/invitations.js";
 import { SUBMISSIONS_PER_TASK, submissionsLeft } from "../records/submissions-left.js";
 import type { VisibleJob } from "../records/visible-job.js";
-import { callFor, currentJob, walletOf } from "./ledger-calls.js";
+import { callFor, currentJob } from "./ledger-calls.js";
 
 // Each does nothing if the call has taken effect, and refuses what the ledger plainly would, so that nobody on a chain
 // is told to send a transaction that must fail. The ledger has the last word.

@@ -1,6 +1,7 @@
 import { abandonRuns } from "../../gate/steps/run-job.js";
 import { freezeJob, settleJob } from "../../gate/steps/end-job.js";
 import { issueReceipt, postVerdict } from "../../gate/steps/judge-job.js";
+import { describeFault } from "../describe-fault.js";
 import type { Parts } from "../parts.js";
 import { findJob, type JobRecord } from "../records/job-record.js";
 import { catchUp } from "./catch-up.js";
@@ -30,7 +31,7 @@ export async function driveJob(parts: Driver, leased: JobRecord): Promise<void> 
       await STEPS[step](parts, job.id);
       await catchUp(parts);
     } catch (error) {
-      log.warn({ job: job.id, step, failures: job.failures + 1, err: error }, "A job's step failed, and will be retried");
+      log.warn({ job: job.id, step, failures: job.failures + 1, fault: describeFault(error) }, "A job's step failed, and will be retried");
     }
     // A step that worked has changed the job, and then this is not stored. No back-off outlasts the next deadline.
     return { job, due: until, retryInMs: Math.min(FIRST_RETRY_MS * 2 ** job.failures, LONGEST_RETRY_MS) };

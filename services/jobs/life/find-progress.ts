@@ -1,3 +1,4 @@
+import { describeFault } from "../describe-fault.js";
 import type { Parts } from "../parts.js";
 import { patchArrived, runsEnded } from "./run-progress.js";
 
@@ -14,7 +15,7 @@ export async function findProgress(parts: Pick<Parts, "db" | "gate" | "clock" | 
 
   for (const [jobs, tell] of [[uploaded, patchArrived], [run, runsEnded]] as const) {
     for (const { id } of await jobs.execute()) {
-      await tell(parts, id).catch((err: unknown) => log.warn({ job: id, err }, "A job's progress was not recorded"));
+      await tell(parts, id).catch((error) => log.warn({ job: id, fault: describeFault(error) }, "A job's progress was not recorded"));
     }
   }
 }

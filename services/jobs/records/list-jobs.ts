@@ -2,20 +2,10 @@ import { z } from "zod";
 import type { JobState, JobSummary } from "../../wire/job.js";
 import { digest } from "../../wire/scalars.js";
 import type { Caller } from "../caller.js";
-import { decodeCursor, encodeCursor } from "../cursor.js";
+import { decodeCursor, type Page, type PageQuery, toPage } from "../cursor.js";
 import { recordOf } from "./job-record.js";
 import { isInvited, selectJobs, summaryOf } from "./select-jobs.js";
 import type { Reader } from "./visible-job.js";
-
-interface Paging {
-  readonly cursor?: string | undefined;
-  readonly limit: number;
-}
-
-interface Page {
-  items: JobSummary[];
-  next: string | null;
-}
 
 type Jobs = ReturnType<typeof selectJobs>;
 
@@ -23,8 +13,8 @@ type Jobs = ReturnType<typeof selectJobs>;
 export async function listJobs(
   parts: Reader,
   caller: Caller | undefined,
-  { state, mine, cursor, limit }: Paging & { readonly state?: JobState | undefined; readonly mine: boolean },
-): Promise<Page> {
+  { state, mine, cursor, limit }: PageQuery & { readonly state?: JobState | undefined; readonly mine: boolean },
+): Promise<Page<JobSummary>> {
   let jobs = mine ? ownedBy(selectJobs(parts), caller) : visibleTo(parts, caller);
   if (state) jobs = jobs.where("state", "=", state);
   else if (!mine) jobs = claimable(jobs, caller);
@@ -33,7 +23,7 @@ export async function listJobs(
 }
 
 /** Nearest deadline first: a reviewer's own holds, or all of them for the operator. */
-export async function listHeldJobs(parts: Reader, caller: Caller, { cursor, limit }: Paging): Promise<Page> {
+export async function listHeldJobs(parts: Reader, caller: Caller, { cursor, limit }: PageQuery): Promise<Page<JobSummary>> {
   let jobs = ownedBy(selectJobs(parts), caller).where("state", "=", "held");
   if (cursor !== undefined) {
     const [deadline, id] = decodeCursor(cursor, z.tuple([z.number(), digest]));
@@ -78,9 +68,6 @@ async function pageOf(
   jobs: Jobs,
   limit: number,
   placeOf: (job: Awaited<ReturnType<Jobs["execute"]>>[number]) => unknown,
-): Promise<Page> {
-  const rows = await jobs.limit(limit + 1).execute();
-  const last = rows.length > limit ? rows[limit - 1] : undefined;
-  const items = rows.slice(0, limit).map((row) => summaryOf(recordOf(row)));
-  return { items, next: last ? encodeCursor(placeOf(last)) : null };
+): Promise<Page<JobSummary>> {
+  return toPage(await jobs.limit(limit + 1).execute(), limit, placeOf, (row) => summaryOf(recordOf(row)));
 }
