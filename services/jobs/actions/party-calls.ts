@@ -1,13 +1,14 @@
 import { EscrowRefusal } from "../../escrow/refusals.js";
-import { Refusal } from "../../verdict/diagnostic.js";
+import { checkClaim } from "../../gate/steps/open-job.js";
 import type { JobState } from "../../wire/job.js";
 import { walletOf } from "../accounts/wallet-of.js";
 import type { Caller } from "../caller.js";
 import type { Follower } from "../life/catch-up.js";
+import type { Parts } from "../parts.js";
 import { keepStatement } from "../records/disputes.js";
 import { proofOfInvitation } from "../records/invitations.js";
-import { SUBMISSIONS_PER_TASK, submissionsLeft } from "../records/submissions-left.js";
 import type { VisibleJob } from "../records/visible-job.js";
+import { explainUsedUp } from "./explain-used-up.js";
 import { callFor, currentJob } from "./ledger-calls.js";
 
 // Each does nothing if the call has taken effect, and refuses what the ledger plainly would, so that nobody on a chain
@@ -30,17 +31,14 @@ export async function cancelJob(parts: Follower, caller: Caller, id: string): Pr
   await callFor(parts, caller, { type: "cancel", job: job.terms }, `cancel ${id}`, `cancel ${id}`);
 }
 
-export async function claimJob(parts: Follower, caller: Caller, id: string): Promise<void> {
+export async function claimJob(parts: Follower & Pick<Parts, "gate">, caller: Caller, id: string): Promise<void> {
   const job = await currentJob(parts, caller, id);
   const agent = walletOf(caller);
   if (job.standing === "agent") return;
   requireWindow(job, "open");
   if (job.keyRevoked) throw new EscrowRefusal("KEY_REVOKED", job.key ?? "");
   if (job.standing !== "contender") throw new EscrowRefusal(agent === job.client ? "AGENT_IS_CLIENT" : "REVIEWER_IS_PARTY");
-  if ((await submissionsLeft(parts.db, job.task, agent)) === 0) {
-    const message = `You have had ${SUBMISSIONS_PER_TASK} patches judged on this job's task, which is all that it allows.`;
-    throw new Refusal("SUBMISSIONS_USED", message, { hint: "Do not claim it: no patch would be taken, and the deposit would be lost." });
-  }
+  await checkClaim(parts.gate, contextOf(caller), id).catch(explainUsedUp);
   const proof = job.public ? [] : await proofOfInvitation(parts.db, id, agent);
   const command = `claim ${proof.length === 0 ? id : "TERMS"}`;
   await callFor(parts, caller, { type: "claim", job: job.terms, proof }, `claim ${id}`, command);

@@ -7,9 +7,11 @@ import { findJob, type JobRecord } from "../records/job-record.js";
 import { catchUp } from "./catch-up.js";
 import { releaseJob, whileLeased } from "./leases.js";
 import { nextStep, type Step } from "./next-step.js";
-import { AS_SERVICE, patchArrived, record, runsEnded } from "./run-progress.js";
+import { patchArrived, record, runsEnded } from "./run-progress.js";
 
 type Driver = Pick<Parts, "db" | "gate" | "escrow" | "clock" | "log">;
+
+const AS_SERVICE = { actor: "service", role: "service" } as const;
 
 const FIRST_RETRY_MS = 1000;
 /** The gate journals each denial and each failure, so a step that keeps failing is tried about a hundred times a day. */

@@ -1,10 +1,8 @@
-import { requireJob } from "../../gate/steps/require-job.js";
+import { areRunsOver } from "../../gate/records/runs.js";
 import type { Parts } from "../parts.js";
 import { lockJob } from "../records/job-record.js";
 import { changeJob, queueIfUploaded } from "./change-job.js";
 import type { Happening } from "./transition.js";
-
-export const AS_SERVICE = { actor: "service", role: "service" } as const;
 
 type Recorder = Pick<Parts, "db" | "clock">;
 
@@ -22,8 +20,8 @@ export function runStarted(parts: Recorder, job: string): Promise<void> {
 }
 
 /** It does nothing if the gate still wants a run. */
-export async function runsEnded(parts: Recorder & Pick<Parts, "gate">, job: string): Promise<void> {
-  if ((await requireJob(parts.gate, AS_SERVICE, job)).runsOver) await record(parts, job, { type: "signing" });
+export async function runsEnded(parts: Recorder, job: string): Promise<void> {
+  if (await areRunsOver(parts.db, job)) await record(parts, job, { type: "signing" });
 }
 
 /** Records one of the service's own events, if it still applies. */

@@ -3,10 +3,10 @@ import type { Database, Tables, Transaction } from "../../store/database.js";
 import type { Life } from "../life/life.js";
 import type {} from "./tables.js";
 
-type Row = Selectable<Tables["jobs"]>;
-export type JobRecord = Omit<Row, "key_revoked"> & Life;
+export type JobRow = Selectable<Tables["jobs"]>;
+export type JobRecord = Omit<JobRow, "key_revoked"> & Life;
 
-export function recordOf<Of extends Row>({ key_revoked, ...row }: Of): Omit<Of, "key_revoked"> & { keyRevoked: boolean } {
+export function recordOf<Of extends JobRow>({ key_revoked, ...row }: Of): Omit<Of, "key_revoked"> & { keyRevoked: boolean } {
   return { ...row, keyRevoked: key_revoked };
 }
 

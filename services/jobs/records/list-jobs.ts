@@ -4,10 +4,8 @@ import { digest } from "../../wire/scalars.js";
 import type { Caller } from "../caller.js";
 import { decodeCursor, type Page, type PageQuery, toPage } from "../cursor.js";
 import { recordOf } from "./job-record.js";
-import { isInvited, selectJobs, summaryOf } from "./select-jobs.js";
+import { isInvited, type Jobs, selectJobs, summaryOf } from "./select-jobs.js";
 import type { Reader } from "./visible-job.js";
-
-type Jobs = ReturnType<typeof selectJobs>;
 
 /** Newest first: by default the jobs that the caller could claim, and with `mine` those to which it is a party. */
 export async function listJobs(

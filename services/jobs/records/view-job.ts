@@ -1,5 +1,7 @@
+import { toUtf8 } from "../../verdict/tree/to-utf8.js";
 import type { JobView } from "../../wire/job.js";
 import type { Caller } from "../caller.js";
+import type { Parts } from "../parts.js";
 import { MAY } from "./access.js";
 import { findDecision } from "./disputes.js";
 import { invitedAgents, proofOfInvitation } from "./invitations.js";
@@ -8,11 +10,11 @@ import { submissionsLeft } from "./submissions-left.js";
 import { type Reader, visibleJob } from "./visible-job.js";
 
 /** The job as this caller may see it. It reads only the database. */
-export async function viewJob(parts: Reader, caller: Caller | undefined, id: string): Promise<JobView> {
+export async function viewJob(parts: Reader & Pick<Parts, "tasks">, caller: Caller | undefined, id: string): Promise<JobView> {
   const { db } = parts;
   const job = await visibleJob(parts, caller, id);
   const { now, signature, keyRevoked, finding, standing } = job;
-  const bugReport = job.erased ? null : new TextDecoder().decode(job.bugReport ?? undefined);
+  const bugReport = job.erased ? null : textOf((await parts.tasks.openPublic(job.task)).bugReport);
   const view: JobView = {
     ...summaryOf(job),
     ...{ now, bugReport, signature, keyRevoked, reason: finding?.reason ?? null, counts: finding?.counts ?? null },
@@ -22,8 +24,12 @@ export async function viewJob(parts: Reader, caller: Caller | undefined, id: str
   const decision = MAY.readDecision(standing, job) ? await findDecision(db, job) : undefined;
   if (decision) view.decision = decision;
   if (caller?.address && (standing === "contender" || (standing === "agent" && job.state === "claimed"))) {
-    view.submissionsLeft = await submissionsLeft(db, job.task, caller.address);
+    view.submissionsLeft = await submissionsLeft(db, job, caller.address);
     if (!job.public) view.proof = await proofOfInvitation(db, id, caller.address);
   }
   return view;
+}
+
+function textOf(file: Buffer): string {
+  return (toUtf8(file)?.bytes ?? file).toString().replace(/\r\n?/g, "\n");
 }

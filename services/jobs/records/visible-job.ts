@@ -12,14 +12,13 @@ export interface VisibleJob extends ShownJob {
   readonly standing: Standing;
   /** The ledger's time, as far as it has been followed. */
   readonly now: number;
-  readonly bugReport: Buffer | null;
 }
 
 /** The job, and what the caller is to it. A job that the caller may not see is refused just as one that does not exist. */
 export async function visibleJob(parts: Reader, caller: Caller | undefined, id: string): Promise<VisibleJob> {
   const row = await selectJobs(parts)
     .innerJoin("ledger_cursors", "ledger_cursors.ledger", "jobs.ledger")
-    .select(["ledger_cursors.time as now", "job_tasks.bug_report as bugReport"])
+    .select("ledger_cursors.time as now")
     .select(sql<boolean>`not jobs.public and ${isInvited(parts.db, caller)}`.as("invited"))
     .where("jobs.id", "=", id)
     .executeTakeFirst();
