@@ -122,7 +122,8 @@ describe("beside the ledger's rules", () => {
     if (!now) return [terms.client, { type: "fund", terms, signature: await signed("settlement", job) }];
     if (pick % 13 === 0) return [agent, { type: "settle", job }];
     if (pick % 17 === 0) return [wallets.admin.address, { type: "revokeKey", key }];
-    if (now.state === "open") return pick % 7 ? [agent, { type: "claim", job }] : [terms.client, { type: "cancel", job }];
+    if (now.state === "open")
+      return pick % 7 ? [agent, { type: "claim", job }] : [terms.client, { type: "cancel", job }];
     if (now.state === "claimed") return [agent, { type: "submit", job, patch: A }];
     if (now.state === "submitted") {
       const signature = await signed(by, verdictDigest(terms, { job, patch: A, payee: agent, verdict, receipt: B }));

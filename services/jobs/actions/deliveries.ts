@@ -10,7 +10,10 @@ import { type Reader, visibleJob } from "../records/visible-job.js";
 export async function downloadJob(parts: Parts, caller: Caller, id: string): Promise<Uint8Array> {
   const job = await visibleJob(parts, caller, id);
   if (MAY.download(job.standing)) return agentDownload(parts, job.task, id);
-  throw new Refusal("DOWNLOAD_FORBIDDEN", "A job's code is for its client, its agent, and the agents who may claim it.");
+  throw new Refusal(
+    "DOWNLOAD_FORBIDDEN",
+    "A job's code is for its client, its agent, and the agents who may claim it.",
+  );
 }
 
 /** The file as the gate released it, byte for byte. */

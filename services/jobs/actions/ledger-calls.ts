@@ -16,7 +16,13 @@ export async function currentJob(parts: Follower, caller: Caller, id: string): P
  * Makes a party's call in shadow mode, and waits until the records show it.
  * On a chain only the party can, so it is told the `command` of `fixbond escrow` that does.
  */
-export async function callFor(parts: Follower, caller: Caller, call: Call, key: string, command: string): Promise<void> {
+export async function callFor(
+  parts: Follower,
+  caller: Caller,
+  call: Call,
+  key: string,
+  command: string,
+): Promise<void> {
   const { escrow } = parts;
   const address = walletOf(caller);
   if (escrow.ledger.kind === "chain") {

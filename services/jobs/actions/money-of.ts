@@ -12,13 +12,18 @@ interface Asked {
 export function moneyOf(asked: Asked, proven: boolean): Pick<Terms, "bounty" | "deposit" | "bond"> {
   const { bounty, deposit = "0", bond = `${BigInt(bounty) / 10n}` } = asked;
   for (const [path, amount] of Object.entries({ bounty, deposit, bond })) {
-    if (BigInt(amount) >= 2n ** 256n) throw new Refusal("AMOUNT_TOO_LARGE", `The ${path} does not fit 256 bits.`, { path });
+    if (BigInt(amount) >= 2n ** 256n)
+      throw new Refusal("AMOUNT_TOO_LARGE", `The ${path} does not fit 256 bits.`, { path });
   }
   if (bounty === "0") throw new EscrowRefusal("ZERO_BOUNTY");
   if (BigInt(bond) > BigInt(bounty)) throw new EscrowRefusal("BOND_ABOVE_BOUNTY");
   if (proven || deposit === "0") return { bounty, deposit, bond };
-  throw new Refusal("DEPOSIT_ON_UNPROVEN_TASK", "No reference shows that this task can be solved, so it takes no deposit.", {
-    hint: "Leave the deposit out, or upload the task with a reference.patch.",
-    path: "deposit",
-  });
+  throw new Refusal(
+    "DEPOSIT_ON_UNPROVEN_TASK",
+    "No reference shows that this task can be solved, so it takes no deposit.",
+    {
+      hint: "Leave the deposit out, or upload the task with a reference.patch.",
+      path: "deposit",
+    },
+  );
 }

@@ -8,6 +8,7 @@ import { Refusal } from "../../verdict/diagnostic.js";
 import type { newJob } from "../../wire/job.js";
 import { walletOf } from "../accounts/wallet-of.js";
 import type { Caller } from "../caller.js";
+import { contextOf } from "../context-of.js";
 import { catchUp, type Follower } from "../life/catch-up.js";
 import type { Parts } from "../parts.js";
 import { insertJob } from "../records/insert-job.js";
@@ -19,7 +20,11 @@ import { moneyOf } from "./money-of.js";
  * Has the gate sign a job's terms, records the job, and returns its id. The signature leaves the service only from that
  * record, so terms that a crash left without one can never be funded.
  */
-export async function openJob(parts: Follower & Pick<Parts, "gate">, caller: Caller, asked: z.output<typeof newJob>): Promise<string> {
+export async function openJob(
+  parts: Follower & Pick<Parts, "gate">,
+  caller: Caller,
+  asked: z.output<typeof newJob>,
+): Promise<string> {
   const { db, gate, escrow, clock } = parts;
   const client = walletOf(caller);
   const task = await admittedTask(parts, caller, asked.task);
@@ -43,7 +48,11 @@ export async function openJob(parts: Follower & Pick<Parts, "gate">, caller: Cal
   return jobId(terms);
 }
 
-async function admittedTask({ db }: Pick<Parts, "db">, caller: Caller, id: string): Promise<{ digest: string; proven: boolean }> {
+async function admittedTask(
+  { db }: Pick<Parts, "db">,
+  caller: Caller,
+  id: string,
+): Promise<{ digest: string; proven: boolean }> {
   const task = await findUploadedTask(db, id.toLowerCase());
   if (task?.owner !== caller.name) throw new Refusal("TASK_NOT_FOUND", "You have no such task.", { path: "task" });
   if (task.state === "admitted" && task.digest !== null) return { digest: task.digest, proven: task.proven };

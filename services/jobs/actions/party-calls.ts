@@ -3,6 +3,7 @@ import { checkClaim } from "../../gate/steps/open-job.js";
 import type { JobState } from "../../wire/job.js";
 import { walletOf } from "../accounts/wallet-of.js";
 import type { Caller } from "../caller.js";
+import { contextOf } from "../context-of.js";
 import type { Follower } from "../life/catch-up.js";
 import type { Parts } from "../parts.js";
 import { keepStatement } from "../records/disputes.js";
@@ -37,7 +38,8 @@ export async function claimJob(parts: Follower & Pick<Parts, "gate">, caller: Ca
   if (job.standing === "agent") return;
   requireWindow(job, "open");
   if (job.keyRevoked) throw new EscrowRefusal("KEY_REVOKED", job.key ?? "");
-  if (job.standing !== "contender") throw new EscrowRefusal(agent === job.client ? "AGENT_IS_CLIENT" : "REVIEWER_IS_PARTY");
+  if (job.standing !== "contender")
+    throw new EscrowRefusal(agent === job.client ? "AGENT_IS_CLIENT" : "REVIEWER_IS_PARTY");
   await checkClaim(parts.gate, contextOf(caller), id).catch(explainUsedUp);
   const proof = job.public ? [] : await proofOfInvitation(parts.db, id, agent);
   const command = `claim ${proof.length === 0 ? id : "TERMS"}`;
@@ -45,13 +47,19 @@ export async function claimJob(parts: Follower & Pick<Parts, "gate">, caller: Ca
 }
 
 /** The statement is kept first, so the reviewer has it whichever way the transaction is sent. It is final once disputed. */
-export async function disputeJob(parts: Follower, caller: Caller, id: string, statement: string | undefined): Promise<void> {
+export async function disputeJob(
+  parts: Follower,
+  caller: Caller,
+  id: string,
+  statement: string | undefined,
+): Promise<void> {
   const job = await currentJob(parts, caller, id);
   if (!job.disputed) requireWindow(job, "judged");
   const loser = job.verdict === "PASS" ? "client" : "agent";
   if (job.standing !== loser) throw new EscrowRefusal("WRONG_CALLER", `the job's ${loser}`);
   if (statement?.trim() && job.state !== "settled") await keepStatement(parts.db, id, statement, !job.disputed);
-  if (!job.disputed) await callFor(parts, caller, { type: "dispute", job: job.terms }, `dispute ${id}`, `dispute ${id}`);
+  if (!job.disputed)
+    await callFor(parts, caller, { type: "dispute", job: job.terms }, `dispute ${id}`, `dispute ${id}`);
 }
 
 function requireWindow({ state, deadline, now }: VisibleJob, needed: JobState): void {

@@ -7,6 +7,7 @@ import { sha256 } from "../../verdict/tree/tree.js";
 import type { submission } from "../../wire/job.js";
 import { walletOf } from "../accounts/wallet-of.js";
 import type { Caller } from "../caller.js";
+import { contextOf } from "../context-of.js";
 import type { Follower } from "../life/catch-up.js";
 import { patchArrived } from "../life/run-progress.js";
 import type { Parts } from "../parts.js";
@@ -25,7 +26,9 @@ export async function submitPatch(
   const [agent, patch] = [walletOf(caller), sha256(content)];
   const job = await currentJob(parts, caller, id);
   requireClaim(job, patch);
-  const { repairs, setAside } = await uploadPatch(parts.gate, { ...contextOf(caller), agent }, id, content).catch(explainUsedUp);
+  const { repairs, setAside } = await uploadPatch(parts.gate, { ...contextOf(caller), agent }, id, content).catch(
+    explainUsedUp,
+  );
 
   const commits = parts.escrow.ledger.kind === "shadow" && job.patch === null;
   if (commits) {

@@ -1,3 +1,4 @@
+import { findUpload } from "../../gate/records/jobs.js";
 import type { Transaction } from "../../store/database.js";
 import { notify } from "../notifications.js";
 import { cancelWork, requestWork } from "../queue/request-work.js";
@@ -22,8 +23,7 @@ export async function changeJob(tx: Transaction, job: JobRecord, event: Happenin
 /** The digest and the upload come in either order. Each is followed by this, under the job's lock, so one sees both. */
 export async function queueIfUploaded(tx: Transaction, job: JobRecord, at: Date): Promise<void> {
   if (job.stage !== "awaiting_patch" || job.patch === null) return;
-  const upload = tx.selectFrom("gate_uploads").select("job").where("job", "=", job.id).where("patch", "=", job.patch);
-  if (await upload.executeTakeFirst()) await changeJob(tx, job, { type: "queued" }, at);
+  if (await findUpload(tx, job.id, job.patch)) await changeJob(tx, job, { type: "queued" }, at);
 }
 
 /** Writes a locked job's life, with when it is next due, and has the queue hold its run for as long as it needs one. */

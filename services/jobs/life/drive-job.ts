@@ -1,6 +1,7 @@
 import { abandonRuns } from "../../gate/steps/run-job.js";
 import { freezeJob, settleJob } from "../../gate/steps/end-job.js";
 import { issueReceipt, postVerdict } from "../../gate/steps/judge-job.js";
+import { AS_SERVICE } from "../context-of.js";
 import { describeFault } from "../describe-fault.js";
 import type { Parts } from "../parts.js";
 import { findJob, type JobRecord } from "../records/job-record.js";
@@ -10,8 +11,6 @@ import { nextStep, type Step } from "./next-step.js";
 import { patchArrived, record, runsEnded } from "./run-progress.js";
 
 type Driver = Pick<Parts, "db" | "gate" | "escrow" | "clock" | "log">;
-
-const AS_SERVICE = { actor: "service", role: "service" } as const;
 
 const FIRST_RETRY_MS = 1000;
 /** The gate journals each denial and each failure, so a step that keeps failing is tried about a hundred times a day. */
@@ -33,7 +32,10 @@ export async function driveJob(parts: Driver, leased: JobRecord): Promise<void> 
       await STEPS[step](parts, job.id);
       await catchUp(parts);
     } catch (error) {
-      log.warn({ job: job.id, step, failures: job.failures + 1, fault: describeFault(error) }, "A job's step failed, and will be retried");
+      log.warn(
+        { job: job.id, step, failures: job.failures + 1, fault: describeFault(error) },
+        "A job's step failed, and will be retried",
+      );
     }
     // A step that worked has changed the job, and then this is not stored. No back-off outlasts the next deadline.
     return { job, due: until, retryInMs: Math.min(FIRST_RETRY_MS * 2 ** job.failures, LONGEST_RETRY_MS) };

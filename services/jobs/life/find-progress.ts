@@ -16,11 +16,18 @@ export async function findProgress(parts: Pick<Parts, "db" | "clock" | "log">, l
     .select("job")
     .where("fault", "is not", null)
     .unionAll(db.selectFrom("gate_abandoned").select("job"));
-  const run = submitted.where("stage", "in", ["queued", "running"]).where((job) => job.exists(db.selectFrom(reports.as("ended")).select("job").where("job", "=", job.ref("id"))));
+  const run = submitted
+    .where("stage", "in", ["queued", "running"])
+    .where((job) => job.exists(db.selectFrom(reports.as("ended")).select("job").where("job", "=", job.ref("id"))));
 
-  for (const [jobs, tell] of [[uploaded, patchArrived], [run, runsEnded]] as const) {
+  for (const [jobs, tell] of [
+    [uploaded, patchArrived],
+    [run, runsEnded],
+  ] as const) {
     for (const { id } of await jobs.execute()) {
-      await tell(parts, id).catch((error) => log.warn({ job: id, fault: describeFault(error) }, "A job's progress was not recorded"));
+      await tell(parts, id).catch((error) =>
+        log.warn({ job: id, fault: describeFault(error) }, "A job's progress was not recorded"),
+      );
     }
   }
 }

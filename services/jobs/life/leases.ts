@@ -39,9 +39,13 @@ export async function releaseJob(
   { id, version, failures }: JobRecord,
   { due, retryInMs }: { due: number | undefined; retryInMs?: number },
 ): Promise<void> {
-  const retry = retryInMs === undefined ? { failures: 0, retry_at: null } : { failures: failures + 1, retry_at: after(retryInMs) };
+  const retry =
+    retryInMs === undefined ? { failures: 0, retry_at: null } : { failures: failures + 1, retry_at: after(retryInMs) };
   const job = db.updateTable("jobs").where("id", "=", id);
-  await job.set({ due: due ?? null, ...retry }).where("version", "=", version).execute();
+  await job
+    .set({ due: due ?? null, ...retry })
+    .where("version", "=", version)
+    .execute();
   await job.set({ leased_until: null }).execute();
 }
 

@@ -45,7 +45,8 @@ async function correct(tx: Transaction, job: JobRecord, reading: JobReading | un
   const life = reading ? await lifeOf(tx, job, reading) : newLife(job.terms);
   const changed = await storeLife(tx, job, life, at);
   const { state } = life;
-  if (state !== job.state) await appendEvent(tx, changed, state === "unfunded" ? "created" : state === "open" ? "funded" : state);
+  if (state !== job.state)
+    await appendEvent(tx, changed, state === "unfunded" ? "created" : state === "open" ? "funded" : state);
   await queueIfUploaded(tx, changed, at);
 }
 

@@ -20,7 +20,11 @@ export function transition(life: Life, event: Happening): Life | undefined {
       return when(state === "unfunded", { state: "lapsed", deadline: null });
     case "funded":
       // Lapsing is only the service's conclusion, so the ledger overrules it.
-      return when(state === "unfunded" || state === "lapsed", { state: "open", deadline: event.deadline, key: event.key });
+      return when(state === "unfunded" || state === "lapsed", {
+        state: "open",
+        deadline: event.deadline,
+        key: event.key,
+      });
     case "claimed":
       return when(state === "open", { state: "claimed", deadline: event.deadline, agent: event.agent });
     case "submitted": {

@@ -3,7 +3,7 @@ import { unscreenedUploads } from "../../gate/records/uploaded-tasks.js";
 import { abandonRuns } from "../../gate/steps/run-job.js";
 import { abandonScreening } from "../../gate/steps/screen-upload.js";
 import type { Duty } from "../duty.js";
-import { AS_SERVICE } from "../life/run-progress.js";
+import { AS_SERVICE } from "../context-of.js";
 import { nameFailure } from "../worker/name-failure.js";
 import { finishWork, type QueueParts } from "./finish-work.js";
 import { frontOfQueue } from "./front-of-queue.js";

@@ -28,7 +28,10 @@ export async function keepDecision(db: Database, decision: DecisionFile): Promis
     .execute();
 }
 
-export async function findDecision(db: Database, { id, outcome, decision }: JobRecord): Promise<DecisionFile | undefined> {
+export async function findDecision(
+  db: Database,
+  { id, outcome, decision }: JobRecord,
+): Promise<DecisionFile | undefined> {
   if (outcome === null || decision === null) return undefined;
   const kept = db.selectFrom("job_decisions").select("file").where("job", "=", id);
   const row = await kept.where("outcome", "=", outcome).where("reason", "=", decision).executeTakeFirst();

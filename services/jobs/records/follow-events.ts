@@ -17,7 +17,7 @@ export async function* followEvents(
   const unlisten = notifications.on(JOB_EVENT_CHANNEL, (about) => (about ?? job) === job && wake());
   signal.addEventListener("abort", wake);
   try {
-    for (let seen = lastId; !signal.aborted; ) {
+    for (let seen = lastId; !signal.aborted;) {
       news = false;
       const events = await readJobEvents(db, job);
       for (const event of events) {

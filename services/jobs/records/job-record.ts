@@ -6,11 +6,16 @@ import type {} from "./tables.js";
 export type JobRow = Selectable<Tables["jobs"]>;
 export type JobRecord = Omit<JobRow, "key_revoked"> & Life;
 
-export function recordOf<Of extends JobRow>({ key_revoked, ...row }: Of): Omit<Of, "key_revoked"> & { keyRevoked: boolean } {
+export function recordOf<Of extends JobRow>({
+  key_revoked,
+  ...row
+}: Of): Omit<Of, "key_revoked"> & { keyRevoked: boolean } {
   return { ...row, keyRevoked: key_revoked };
 }
 
-export function columnsOf(life: Life): Omit<Life, "keyRevoked" | "finding"> & Required<Pick<Updateable<Tables["jobs"]>, "key_revoked" | "finding">> {
+export function columnsOf(
+  life: Life,
+): Omit<Life, "keyRevoked" | "finding"> & Required<Pick<Updateable<Tables["jobs"]>, "key_revoked" | "finding">> {
   const { state, stage, deadline, key, agent, patch, verdict, receipt, hold, disputed, decision, outcome } = life;
   const finding = life.finding && JSON.stringify(life.finding);
   const same = { state, stage, deadline, key, agent, patch, verdict, receipt, hold, disputed, decision, outcome };

@@ -21,7 +21,11 @@ export async function listJobs(
 }
 
 /** Nearest deadline first: a reviewer's own holds, or all of them for the operator. */
-export async function listHeldJobs(parts: Reader, caller: Caller, { cursor, limit }: PageQuery): Promise<Page<JobSummary>> {
+export async function listHeldJobs(
+  parts: Reader,
+  caller: Caller,
+  { cursor, limit }: PageQuery,
+): Promise<Page<JobSummary>> {
   let jobs = ownedBy(selectJobs(parts), caller).where("state", "=", "held");
   if (cursor !== undefined) {
     const [deadline, id] = decodeCursor(cursor, z.tuple([z.number(), digest]));

@@ -10,7 +10,11 @@ import { submissionsLeft } from "./submissions-left.js";
 import { type Reader, visibleJob } from "./visible-job.js";
 
 /** The job as this caller may see it. It reads only the database. */
-export async function viewJob(parts: Reader & Pick<Parts, "tasks">, caller: Caller | undefined, id: string): Promise<JobView> {
+export async function viewJob(
+  parts: Reader & Pick<Parts, "tasks">,
+  caller: Caller | undefined,
+  id: string,
+): Promise<JobView> {
   const { db } = parts;
   const job = await visibleJob(parts, caller, id);
   const { now, signature, keyRevoked, finding, standing } = job;
