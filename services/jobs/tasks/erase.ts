@@ -1,0 +1,28 @@
+import { formatTime } from "../../../verifier-js/format/scalars.js";
+import { deniedOn } from "../../gate/steps/denied-on.js";
+import { eraseTask } from "../../gate/steps/own-task.js";
+import { Refusal } from "../../verdict/diagnostic.js";
+import type { TaskSummary } from "../../wire/task.js";
+import type { Caller } from "../caller.js";
+import { contextOf } from "../context-of.js";
+import { cancelWork } from "../queue/request-work.js";
+import { ownTask } from "./own-task.js";
+import { summaryOf, type TaskParts } from "./view-task.js";
+
+export async function erase({ db, gate }: TaskParts, caller: Caller, id: string): Promise<TaskSummary> {
+  const task = await ownTask(db, caller, id);
+  if (task.state !== "erased") await eraseTask(gate, contextOf(caller), task.id).catch(explain);
+  await cancelWork(db, { kind: "screen", id: task.id });
+  return summaryOf(await ownTask(db, caller, id));
+}
+
+function explain(error: unknown): never {
+  const { taskLiveJobs: live, taskFundableUntil: until } = deniedOn(error);
+  if (typeof live === "number") {
+    const message = `The task cannot be erased while it has a live job, and it has ${live}.`;
+    throw new Refusal("TASK_IN_USE", message, { hint: "Cancel the open jobs, and wait for the others to settle." });
+  }
+  if (typeof until !== "number") throw error;
+  const message = `The task cannot be erased yet: terms for it can be funded until ${formatTime(new Date(until * 1000))}.`;
+  throw new Refusal("TASK_IN_USE", message, { hint: "Wait until then, or fund that job and cancel it." });
+}
