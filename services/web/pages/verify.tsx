@@ -1,3 +1,5 @@
+import { Frame } from "../frame/frame.js";
 import { mount } from "../frame/mount.js";
+import { VerifyPage } from "../verify/verify-page.js";
 
-mount(<h1>verify</h1>);
+mount(<Frame><VerifyPage /></Frame>);
