@@ -9,7 +9,9 @@ export function Frame({ corner, children }: { corner?: ComponentChildren; childr
   return (
     <>
       <header class="masthead">
-        <a class="skip" href="#content">Skip to the content</a>
+        <a class="skip" href="#content">
+          Skip to the content
+        </a>
         <div class="page-width">
           <span class="brand">
             <svg width="24" height="24" aria-hidden="true">
@@ -22,7 +24,9 @@ export function Frame({ corner, children }: { corner?: ComponentChildren; childr
           <div class="corner row">{corner}</div>
         </div>
       </header>
-      <main id="content" class="page-width stack" tabIndex={-1}>{children}</main>
+      <main id="content" class="page-width stack" tabIndex={-1}>
+        {children}
+      </main>
       <footer>
         <p class="page-width">fixbond is escrow for bug fixes. It is unaudited, and takes only test tokens.</p>
       </footer>
@@ -33,6 +37,8 @@ export function Frame({ corner, children }: { corner?: ComponentChildren; childr
 function pageLink(name: string): JSX.Element {
   const path = name.toLowerCase();
   return (
-    <a href={`/${path}`} aria-current={location.pathname.split("/")[1] === path ? "page" : undefined}>{name}</a>
+    <a href={`/${path}`} aria-current={location.pathname.split("/")[1] === path ? "page" : undefined}>
+      {name}
+    </a>
   );
 }

@@ -16,7 +16,9 @@ export function Heading({ title, beside, children }: Props): JSX.Element {
   return (
     <div class="heading">
       <div class="row apart">
-        <h1><Visible text={title} prose /></h1>
+        <h1>
+          <Visible text={title} prose />
+        </h1>
         {beside}
       </div>
       {children && <p class="muted">{children}</p>}

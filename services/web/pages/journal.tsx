@@ -1,3 +1,10 @@
+import { Frame } from "../frame/frame.js";
 import { mount } from "../frame/mount.js";
+import { JournalPage } from "../journal/journal-page.js";
+import { connect } from "../session/connect.js";
 
-mount(<h1>journal</h1>);
+mount(
+  <Frame>
+    <JournalPage api={connect()} />
+  </Frame>,
+);

@@ -1,3 +1,14 @@
-import { mount } from "../frame/mount.js";
+import { idInPath, mount } from "../frame/mount.js";
+import { HoldPage } from "../review/hold-page.js";
+import { Queue } from "../review/queue.js";
+import { SessionFrame } from "../session/session-frame.js";
+import { OnlyFor } from "../session/sign-in.js";
 
-mount(<h1>review</h1>);
+const id = idInPath();
+mount(
+  <SessionFrame>
+    <OnlyFor roles={id ? ["reviewer"] : ["reviewer", "operator"]} title="Review">
+      {id ? <HoldPage id={id} /> : <Queue />}
+    </OnlyFor>
+  </SessionFrame>,
+);

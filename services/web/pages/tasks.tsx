@@ -1,3 +1,14 @@
-import { mount } from "../frame/mount.js";
+import { idInPath, mount } from "../frame/mount.js";
+import { SessionFrame } from "../session/session-frame.js";
+import { OnlyFor } from "../session/sign-in.js";
+import { TaskList } from "../tasks/task-list.js";
+import { TaskPage } from "../tasks/task-page.js";
 
-mount(<h1>tasks</h1>);
+const id = idInPath();
+mount(
+  <SessionFrame>
+    <OnlyFor roles={["client"]} title="Tasks">
+      {id ? <TaskPage id={id} /> : <TaskList />}
+    </OnlyFor>
+  </SessionFrame>,
+);

@@ -1,3 +1,10 @@
+import { Frame } from "../frame/frame.js";
 import { mount } from "../frame/mount.js";
+import { connect } from "../session/connect.js";
+import { TrustPage } from "../trust/trust-page.js";
 
-mount(<h1>trust</h1>);
+mount(
+  <Frame>
+    <TrustPage api={connect()} />
+  </Frame>,
+);

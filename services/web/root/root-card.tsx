@@ -20,9 +20,13 @@ export function RootCard({ root: { key, given, pin } }: { root: PinnedRoot }): J
       {key && (
         <dl class="small">
           <dt class="muted">Key</dt>
-          <dd><code>{key}</code></dd>
+          <dd>
+            <code>{key}</code>
+          </dd>
           <dt class="muted">Fingerprint (SHA-256)</dt>
-          <dd><code>{sha256Hex(key).replace(/(.{8})(?=.)/g, "$1 ")}</code></dd>
+          <dd>
+            <code>{sha256Hex(key).replace(/(.{8})(?=.)/g, "$1 ")}</code>
+          </dd>
         </dl>
       )}
       <details open={!key}>
@@ -32,7 +36,11 @@ export function RootCard({ root: { key, given, pin } }: { root: PinnedRoot }): J
         </Action>
       </details>
       {given && key !== given && (
-        <p><button type="button" onClick={() => pin()}>Use this page's root again</button></p>
+        <p>
+          <button type="button" onClick={() => pin()}>
+            Use this page's root again
+          </button>
+        </p>
       )}
     </Card>
   );

@@ -23,7 +23,8 @@ export function useRoot(): PinnedRoot {
   const [pinned, setPinned] = useState(() => (IS_SAVED ? undefined : soundRoot(readStored("localStorage", "root"))));
   const pin = (text?: string): void => {
     const key = soundRoot(text);
-    if (text !== undefined && !key) throw new Refusal("ROOT_INVALID", "That is not a root key.", { hint: HINTS.ROOT_INVALID });
+    if (text !== undefined && !key)
+      throw new Refusal("ROOT_INVALID", "That is not a root key.", { hint: HINTS.ROOT_INVALID });
     if (!IS_SAVED) writeStored("localStorage", "root", key);
     setPinned(key);
   };

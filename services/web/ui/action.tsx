@@ -37,7 +37,9 @@ export function Action({ label, run, primary, children }: Props): JSX.Element {
     <form class="stack tight" onSubmit={(event) => void submit(event)}>
       {children}
       <div class="row">
-        <button class={primary ? "primary" : undefined} aria-disabled={step !== undefined}>{label}</button>
+        <button class={primary ? "primary" : undefined} aria-disabled={step !== undefined}>
+          {label}
+        </button>
         {step !== undefined && <Waiting>{step}</Waiting>}
       </div>
       {error !== undefined && <Failure error={error} />}

@@ -31,7 +31,14 @@ export function Empty({ title, children }: Omit<Props, "beside">): JSX.Element {
 export function Facts({ of }: { of: Readonly<Record<string, ComponentChildren>> }): JSX.Element {
   return (
     <dl class="facts">
-      {Object.entries(of).map(([label, value]) => value ? (<><dt>{label}</dt><dd>{value}</dd></>) : null)}
+      {Object.entries(of).map(([label, value]) =>
+        value ? (
+          <>
+            <dt>{label}</dt>
+            <dd>{value}</dd>
+          </>
+        ) : null,
+      )}
     </dl>
   );
 }

@@ -5,7 +5,15 @@ export function Checks({ children }: { children: ComponentChildren }): JSX.Eleme
   return <ul class="checks">{children}</ul>;
 }
 
-export function Check({ tone, title, children }: { tone: Tone; title: string; children?: ComponentChildren }): JSX.Element {
+export function Check({
+  tone,
+  title,
+  children,
+}: {
+  tone: Tone;
+  title: string;
+  children?: ComponentChildren;
+}): JSX.Element {
   return (
     <li>
       <Mark tone={tone} />

@@ -27,7 +27,10 @@ export function CopyButton({ text, what }: { text: string; what: string }): JSX.
 export function Hex({ value, what }: { value: string; what: string }): JSX.Element {
   return (
     <span>
-      <code title={value}>{value.slice(0, 10)}…{value.slice(-6)}</code> <CopyButton text={value} what={what} />
+      <code title={value}>
+        {value.slice(0, 10)}…{value.slice(-6)}
+      </code>{" "}
+      <CopyButton text={value} what={what} />
     </span>
   );
 }

@@ -25,7 +25,9 @@ export function Field({ label, value, onChange, help, options, rows, secret, req
       <label for={id}>{label}</label>
       {options ? (
         <select {...shared} onChange={change}>
-          {options.map(([option, words]) => <option value={option}>{words}</option>)}
+          {options.map(([option, words]) => (
+            <option value={option}>{words}</option>
+          ))}
         </select>
       ) : rows ? (
         <textarea {...typed} rows={rows} />
@@ -34,7 +36,11 @@ export function Field({ label, value, onChange, help, options, rows, secret, req
       ) : (
         <input {...typed} type="text" autocapitalize="off" />
       )}
-      {help && <span id={`${id}-help`} class="muted small">{help}</span>}
+      {help && (
+        <span id={`${id}-help`} class="muted small">
+          {help}
+        </span>
+      )}
     </div>
   );
 }

@@ -12,13 +12,23 @@ export function ListTable<Row>({ label, rows, columns }: Props<Row>): JSX.Elemen
   return (
     <table class="list figure" aria-label={label}>
       <thead>
-        <tr>{cells.map(([heading]) => <th scope="col">{heading}</th>)}</tr>
+        <tr>
+          {cells.map(([heading]) => (
+            <th scope="col">{heading}</th>
+          ))}
+        </tr>
       </thead>
       <tbody>
         {rows.map((row) => (
           <tr>
             {cells.map(([heading, cell], index) =>
-              index === 0 ? <th scope="row">{cell(row)}</th> : <td data-label={heading}><div>{cell(row)}</div></td>,
+              index === 0 ? (
+                <th scope="row">{cell(row)}</th>
+              ) : (
+                <td data-label={heading}>
+                  <div>{cell(row)}</div>
+                </td>
+              ),
             )}
           </tr>
         ))}

@@ -10,7 +10,10 @@ export interface Load<T> {
 }
 
 /** Loads on mounting, on `reload`, and `everyMs` after each answer while the tab shows. Only the last request counts. */
-export function useLoad<T>(read: (signal: AbortSignal) => Promise<T>, everyMs?: (value?: T) => number | undefined): Load<T> {
+export function useLoad<T>(
+  read: (signal: AbortSignal) => Promise<T>,
+  everyMs?: (value?: T) => number | undefined,
+): Load<T> {
   const [state, setState] = useState<Omit<Load<T>, "reload">>({});
   const [round, setRound] = useState(0);
   const reload = useCallback(() => setRound((last) => last + 1), []);
@@ -42,7 +45,11 @@ export function useLoad<T>(read: (signal: AbortSignal) => Promise<T>, everyMs?: 
 }
 
 export function Waiting({ children }: { children: ComponentChildren }): JSX.Element {
-  return <p class="waiting" role="status">{children}</p>;
+  return (
+    <p class="waiting" role="status">
+      {children}
+    </p>
+  );
 }
 
 interface Props<T> {

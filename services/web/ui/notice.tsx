@@ -2,12 +2,22 @@ import type { ComponentChildren, JSX } from "preact";
 import { Mark, type Tone } from "./mark.js";
 import { Visible } from "./visible.js";
 
-export function Notice({ tone, title, children }: { tone: Tone; title: string; children?: ComponentChildren }): JSX.Element {
+export function Notice({
+  tone,
+  title,
+  children,
+}: {
+  tone: Tone;
+  title: string;
+  children?: ComponentChildren;
+}): JSX.Element {
   return (
     <div class={`notice ${tone}`} role={tone === "bad" ? "alert" : "status"}>
       <Mark tone={tone} />
       <div>
-        <strong><Visible text={title} prose /></strong>
+        <strong>
+          <Visible text={title} prose />
+        </strong>
         {children}
       </div>
     </div>
@@ -20,9 +30,17 @@ export function Failure({ error, retry }: { error: unknown; retry?: () => void }
   const { hint, code } = Object(fields.diagnostic ?? fields) as Record<string, unknown>;
   return (
     <Notice tone="bad" title={typeof fields.message === "string" ? fields.message : "Something went wrong."}>
-      {typeof hint === "string" && <p><Visible text={hint} prose /></p>}
+      {typeof hint === "string" && (
+        <p>
+          <Visible text={hint} prose />
+        </p>
+      )}
       {typeof code === "string" && <code class="muted">{code}</code>}
-      {retry && <button type="button" onClick={retry}>Try again</button>}
+      {retry && (
+        <button type="button" onClick={retry}>
+          Try again
+        </button>
+      )}
     </Notice>
   );
 }

@@ -17,21 +17,32 @@ export function ReceiptChecks({ receipt }: { receipt: Verified }): JSX.Element {
         Revocations are known up to {moment(revocationsKnownUntil)}. A later one would not show here.
       </Check>
       <Check tone="good" title="The verdict fits its reason and its test counts" />
-      <Check tone={checked.patch ? "good" : "plain"} title={checked.patch ? "It is about the patch that you gave" : "No patch was compared: add one to check it"}>
+      <Check
+        tone={checked.patch ? "good" : "plain"}
+        title={checked.patch ? "It is about the patch that you gave" : "No patch was compared: add one to check it"}
+      >
         The patch's SHA-256 is <code>{statement.subject[0].digest.sha256}</code>.
       </Check>
       {task.approved ? (
         <Check tone="good" title="A person approved the hidden tests" />
       ) : (
-        <Check tone="warn" title="No person approved the hidden tests">A verdict is only as good as those tests.</Check>
+        <Check tone="warn" title="No person approved the hidden tests">
+          A verdict is only as good as those tests.
+        </Check>
       )}
       {task.proven ? (
         <Check tone="good" title="A reference fix passes those tests, and the buggy code does not" />
       ) : (
-        <Check tone="warn" title={task.admitted ? "No reference fix shows that the tests can pass" : "The task failed screening"} />
+        <Check
+          tone="warn"
+          title={task.admitted ? "No reference fix shows that the tests can pass" : "The task failed screening"}
+        />
       )}
       {counts.delegatedComparisons > 0 && (
-        <Check tone="info" title={`${counted(counts.delegatedComparisons, "comparison")} relied on the patched code's own answer`} />
+        <Check
+          tone="info"
+          title={`${counted(counts.delegatedComparisons, "comparison")} relied on the patched code's own answer`}
+        />
       )}
     </>
   );
@@ -46,7 +57,9 @@ export function ServiceChecks({ service }: { service: ServiceFacts | undefined }
         It is entry {number(journal.index)} of <Visible text={journal.origin} />.
       </Check>
       {journal.witnesses.length > 0 ? (
-        <Check tone="good" title="A witness cosigned that journal"><Visible text={journal.witnesses.join(", ")} /></Check>
+        <Check tone="good" title="A witness cosigned that journal">
+          <Visible text={journal.witnesses.join(", ")} />
+        </Check>
       ) : (
         <Check tone="plain" title="No witness had cosigned that journal when this file was made" />
       )}

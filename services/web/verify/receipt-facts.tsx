@@ -4,7 +4,12 @@ import { Card, Facts } from "../ui/card.js";
 import { Visible } from "../ui/visible.js";
 import { duration } from "../words/quantities.js";
 
-const code = (text: string | null | undefined): JSX.Element | null => (text ? <code><Visible text={text} /></code> : null);
+const code = (text: string | null | undefined): JSX.Element | null =>
+  text ? (
+    <code>
+      <Visible text={text} />
+    </code>
+  ) : null;
 
 export function ReceiptFacts({ receipt: { id, statement, service } }: { receipt: Verified }): JSX.Element {
   const { task, candidate, sandbox, fixbondVersion } = statement.predicate;
@@ -30,8 +35,15 @@ export function ReceiptFacts({ receipt: { id, statement, service } }: { receipt:
           <Facts
             of={{
               Job: code(service.job),
-              Escrow: service.terms.chainId === 0 ? "Shadow mode: no chain, and no money moves" : code(`${service.terms.contract} on chain ${service.terms.chainId}`),
-              Bounty: <>{service.terms.bounty} of the smallest unit of {code(service.terms.token)}</>,
+              Escrow:
+                service.terms.chainId === 0
+                  ? "Shadow mode: no chain, and no money moves"
+                  : code(`${service.terms.contract} on chain ${service.terms.chainId}`),
+              Bounty: (
+                <>
+                  {service.terms.bounty} of the smallest unit of {code(service.terms.token)}
+                </>
+              ),
               Client: code(service.terms.client),
               Agent: code(service.payee),
               Reviewer: code(service.terms.reviewer),

@@ -20,7 +20,9 @@ function Authentic({ receipt }: { receipt: Verified }): JSX.Element {
   return (
     <>
       <Notice tone={verdict === "PASS" ? "good" : "warn"} title={`Authentic. The verdict is ${verdict}.`}>
-        <p>{reasonWords(reason)} {countWords(statement.predicate.counts)}</p>
+        <p>
+          {reasonWords(reason)} {countWords(statement.predicate.counts)}
+        </p>
       </Notice>
       {development && (
         <Notice tone="warn" title="Signed with development keys">

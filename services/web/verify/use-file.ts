@@ -27,7 +27,10 @@ export function useFile(maxBytes: number): ChosenFile {
     end({});
     file.arrayBuffer().then(
       (buffer) => end({ bytes: new Uint8Array(buffer) }),
-      () => end({ error: new Refusal("FILE_UNREADABLE", `${name} cannot be read.`, { hint: "Give a file, not a folder." }) }),
+      () =>
+        end({
+          error: new Refusal("FILE_UNREADABLE", `${name} cannot be read.`, { hint: "Give a file, not a folder." }),
+        }),
     );
   };
   return { ...state, choose };

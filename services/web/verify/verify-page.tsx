@@ -46,10 +46,20 @@ export function VerifyPage(): JSX.Element {
             </div>
             <Field label="Or paste the receipt's text" rows={2} value={pasted} onChange={replaceReceipt} />
             {patch.name !== undefined && (
-              <p><button type="button" onClick={() => patch.choose()}>Remove the patch</button></p>
+              <p>
+                <button type="button" onClick={() => patch.choose()}>
+                  Remove the patch
+                </button>
+              </p>
             )}
           </Card>
-          {error ? <Failure error={error} /> : reading ? <Waiting>Reading the file…</Waiting> : result ? <Result result={result} /> : (
+          {error ? (
+            <Failure error={error} />
+          ) : reading ? (
+            <Waiting>Reading the file…</Waiting>
+          ) : result ? (
+            <Result result={result} />
+          ) : (
             <Empty title="No receipt yet">Give one above to see who signed what, and about which code.</Empty>
           )}
         </div>
@@ -57,7 +67,11 @@ export function VerifyPage(): JSX.Element {
           <RootCard root={root} />
           <Card title="Use it offline">
             <p class="muted small">This page is one file. A saved copy keeps the root above, and needs no network.</p>
-            <p><button type="button" onClick={() => savePage(root.key)}>Save this page</button></p>
+            <p>
+              <button type="button" onClick={() => savePage(root.key)}>
+                Save this page
+              </button>
+            </p>
           </Card>
         </div>
       </div>

@@ -1,6 +1,11 @@
 import { formatAmount, type TokenUnit } from "../../escrow/amounts.js";
 
-const UNITS = [["d", 86_400], ["h", 3600], ["min", 60], ["s", 1]] as const;
+const UNITS = [
+  ["d", 86_400],
+  ["h", 3600],
+  ["min", 60],
+  ["s", 1],
+] as const;
 const DAY = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeZone: "UTC" });
 
 export function money(amount: bigint | string, token: TokenUnit): string {
@@ -24,7 +29,10 @@ export function duration(seconds: number): string {
   }));
   const first = parts.findIndex(({ count }) => count > 0);
   if (first < 0) return "0 s";
-  return parts.slice(first, first + 2).flatMap(({ count, unit }) => (count > 0 ? `${count} ${unit}` : [])).join(" ");
+  return parts
+    .slice(first, first + 2)
+    .flatMap(({ count, unit }) => (count > 0 ? `${count} ${unit}` : []))
+    .join(" ");
 }
 
 export function day(time: string | number): string {

@@ -36,3 +36,9 @@ export function countWords(counts: Omit<Predicate["counts"], "delegatedCompariso
   const runs = counts.runs === 1 ? "the one run" : `each of ${counted(counts.runs, "run")}`;
   return `${new Intl.ListFormat("en-GB").format(tallies)} tests passed in ${runs}.`;
 }
+
+export const TEST_SETS = [
+  ["hidden", "Hidden tests"],
+  ["regression", "Regression tests"],
+  ["inProcess", "In-process tests"],
+] as const;

@@ -1,0 +1,65 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { TaskView } from "../../client/index.js";
+import { parseAmount } from "../../escrow/amounts.js";
+import { useSession } from "../session/session.js";
+import { Action } from "../ui/action.js";
+import { Card } from "../ui/card.js";
+import { Field } from "../ui/field.js";
+import { duration } from "../words/quantities.js";
+
+const DEFAULT = "Leave it empty for the service's default.";
+const WINDOWS = [3600, 86_400, 3 * 86_400, 7 * 86_400].map((seconds) => [String(seconds), duration(seconds)] as const);
+
+/** Asks for signed terms. Funding them is a step of its own, on the job's page. */
+export function NewJob({ task }: { task: TaskView }): JSX.Element {
+  const { api, service } = useSession();
+  const { token } = service.ledger;
+  const [form, setForm] = useState({ bounty: "", deposit: "", bond: "", window: "", reviewer: "", invited: "" });
+  const bind = (name: keyof typeof form): { value: string; onChange: (value: string) => void } => ({
+    value: form[name],
+    onChange: (value) => setForm((last) => ({ ...last, [name]: value })),
+  });
+  const amount = (text: string): string => String(parseAmount(text, token));
+  const open = async (): Promise<void> => {
+    const { id } = await api.openJob({
+      body: {
+        task: task.id,
+        bounty: amount(form.bounty),
+        deposit: form.deposit.trim() ? amount(form.deposit) : undefined,
+        bond: form.bond.trim() ? amount(form.bond) : undefined,
+        disputeWindow: Number(form.window) || undefined,
+        reviewer: form.reviewer.trim() || undefined,
+        invited: form.invited.match(/[^\s,;]+/g) ?? undefined,
+      },
+    });
+    location.assign(`/jobs/${id}`);
+  };
+  return (
+    <Card title="Put a bounty on it">
+      <Action primary label="See the terms" run={open}>
+        <Field
+          label={`Bounty (${token.symbol})`}
+          help="No money moves until you fund the terms."
+          required
+          {...bind("bounty")}
+        />
+        <details>
+          <summary>More terms</summary>
+          <div class="stack tight">
+            {task.proven && <Field label={`Agent's deposit (${token.symbol})`} help={DEFAULT} {...bind("deposit")} />}
+            <Field label={`Dispute bond (${token.symbol})`} help={DEFAULT} {...bind("bond")} />
+            <Field label="Time to dispute" options={[["", "The service's default"], ...WINDOWS]} {...bind("window")} />
+            <Field label="Reviewer's address" help="Leave it empty for one from the roster." {...bind("reviewer")} />
+            <Field
+              label="Invited agents' addresses"
+              help="With none, any agent can claim the job."
+              rows={2}
+              {...bind("invited")}
+            />
+          </div>
+        </details>
+      </Action>
+    </Card>
+  );
+}
