@@ -1,6 +1,8 @@
 import { statSync } from "node:fs";
+import { Refusal } from "../../../verdict/diagnostic.js";
 import { readPatch } from "../../../verdict/patch/read-patch.js";
-import { patchOfDownload } from "../../../verdict/task/patch-of-download.js";
+import { patchOfEdits } from "../../../verdict/task/patch-of-download.js";
+import { readDownload } from "../../../verdict/task/read-download.js";
 import { sha256 } from "../../../verdict/tree/tree.js";
 import { rows } from "../../escrow/words/quantities.js";
 import { printLines } from "../../output.js";
@@ -19,11 +21,17 @@ type SubmitOptions = ChainOptions & WaitOptions & { readonly wait?: true; readon
 export async function submit(server: Server, id: string, source: string, options: SubmitOptions): Promise<Ending> {
   await pinnedRoot(options);
   const isFolder = source !== "-" && statSync(source, { throwIfNoEntry: false })?.isDirectory();
-  const bytes = isFolder ? patchOfDownload(source) : await readPatch(source);
+  const download = isFolder ? readDownload(source) : undefined;
+  const bytes = download ? patchOfEdits(download) : await readPatch(source);
   const patch = sha256(bytes);
 
   const submission = await takeSeat(server, options, async ({ service, party }) => {
     const { terms } = await readJob(server.client, id, service);
+    // Two bugs often share a repo, so the wrong folder's edits would apply, and FAIL.
+    if (download && download.task !== terms.task) {
+      const message = `${source} is the download of job ${download.job}, which is about another task.`;
+      throw new Refusal("WRONG_DOWNLOAD", message, { hint: "Check the job's id and the folder." });
+    }
     // The upload comes first: a refusal then costs nothing, and a digest cannot be changed.
     const taken = await server.client.submitPatch({ job: id, body: bytes });
     if (taken.patch !== patch) throw mismatch(`The service has the patch ${taken.patch}, and yours is ${patch}.`);
