@@ -8,7 +8,7 @@ export async function* allItems<Query extends { cursor?: string | undefined } | 
   list: (query: Query) => Promise<Page<Item>>,
   query: NoInfer<NonNullable<Query>>,
 ): AsyncGenerator<Item, void> {
-  for (let cursor = query.cursor; ; ) {
+  for (let cursor = query.cursor; ;) {
     const { items, next } = await list({ ...query, cursor });
     yield* items;
     if (next === null) return;

@@ -60,7 +60,10 @@ it("decides, certifies and verifies under the shipped policy", async () => {
   const certificate = JSON.stringify((await mcp.call("certify_policy", { request: request(2000) })).facts.certificate);
   expect((await mcp.call("verify_certificate", { certificate, request: request(2000) })).facts.valid).toBe(true);
   expect((await mcp.call("verify_certificate", { certificate, request: request(2001) })).facts.valid).toBe(false);
-  expect(await mcp.call("run_policy", { request: "[]" })).toMatchObject({ failed: true, facts: { code: "REQUEST_INVALID" } });
+  expect(await mcp.call("run_policy", { request: "[]" })).toMatchObject({
+    failed: true,
+    facts: { code: "REQUEST_INVALID" },
+  });
 });
 
 it("finds what is wrong with an edited policy, and decides nothing under it", async () => {
@@ -70,7 +73,10 @@ it("finds what is wrong with an edited policy, and decides nothing under it", as
   const edited = { base: "none", files: { [file]: text.replace("now >= jobDeadline", "now >= jobDeadline - 1") } };
   expect((await mcp.call("test_policy", edited)).facts.passed).toBe(false);
   const { sound, diagnostics } = (await mcp.call("check_policy", edited)).facts;
-  expect([sound, diagnostics]).toEqual([false, expect.arrayContaining([expect.objectContaining({ code: "POLICY_INVARIANT_BROKEN", path: file })])]);
+  expect([sound, diagnostics]).toEqual([
+    false,
+    expect.arrayContaining([expect.objectContaining({ code: "POLICY_INVARIANT_BROKEN", path: file })]),
+  ]);
   const unsound = await mcp.call("run_policy", { base: "none", request: request(2000) });
   expect(unsound).toMatchObject({ failed: true, facts: { code: "POLICY_UNSOUND" } });
 });
@@ -80,7 +86,11 @@ it("pages a long text without losing or splitting a character", () => {
     const whole = `${"x".repeat(MAX_TEXT - short)}😀😀😀${tail}`;
     const first = excerpt(whole, 0);
     const second = excerpt(whole, first.nextOffset ?? whole.length);
-    expect([first.text + second.text === whole, /\p{Cs}/u.test(first.text), second.nextOffset]).toEqual([true, false, null]);
+    expect([first.text + second.text === whole, /\p{Cs}/u.test(first.text), second.nextOffset]).toEqual([
+      true,
+      false,
+      null,
+    ]);
   });
   fc.assert(property, { seed: 1, numRuns: 40 });
 });

@@ -27,7 +27,14 @@ const task = {
 const terms: Terms = {
   ...{ chainId: 0, contract: ledger.contract, salt: digest(5), task: task.digest, client: account.address },
   ...{ reviewer: address(6), invited: PUBLIC_JOB, token: token.address, bounty: "10000", deposit: "0", bond: "1000" },
-  ...{ fundBy: 99, claimWindow: 7 * DAY, submitWindow: DAY, verdictWindow: DAY, disputeWindow: 3 * DAY, reviewWindow: 7 * DAY },
+  ...{
+    fundBy: 99,
+    claimWindow: 7 * DAY,
+    submitWindow: DAY,
+    verdictWindow: DAY,
+    disputeWindow: 3 * DAY,
+    reviewWindow: 7 * DAY,
+  },
 };
 const id = jobId(terms);
 
@@ -69,13 +76,15 @@ it.each<Partial<Terms>>([
   expect(ran).toMatchObject({ status: 4, writes: ["/v1/jobs"], stderr: expect.stringContaining("[SERVER_MISMATCH]") });
 });
 
-it.each([["job", "fund"], ["job", "claim"], ["job", "dispute"], ["review", "decide", "--outcome", "pay", "--reason", "Yes"]])(
-  "does not %s %s on terms that are not the job's",
-  async (...command) => {
-    const ran = await against({ [id]: json(jobOf({ ...terms, bounty: "99999" }, { id })) }, [...command, id]);
-    expect(ran).toMatchObject({ status: 4, writes: [], stderr: expect.stringContaining("[SERVER_MISMATCH]") });
-  },
-);
+it.each([
+  ["job", "fund"],
+  ["job", "claim"],
+  ["job", "dispute"],
+  ["review", "decide", "--outcome", "pay", "--reason", "Yes"],
+])("does not %s %s on terms that are not the job's", async (...command) => {
+  const ran = await against({ [id]: json(jobOf({ ...terms, bounty: "99999" }, { id })) }, [...command, id]);
+  expect(ran).toMatchObject({ status: 4, writes: [], stderr: expect.stringContaining("[SERVER_MISMATCH]") });
+});
 
 it("signs no decision for a job that is not held", async () => {
   const judged = json(jobOf(terms, { state: "judged", verdict: "PASS", receipt: digest(7) }));
@@ -85,12 +94,16 @@ it("signs no decision for a job that is not held", async () => {
 
 it("says so when the service has another patch", async () => {
   const patch = json({ patch: digest(8), repairs: [], setAside: [], committed: false }, 202);
-  expect((await against({ patch }, ["submit", id, examplePatch("right-rewritten")])).stderr).toContain("[SERVER_MISMATCH]");
+  expect((await against({ patch }, ["submit", id, examplePatch("right-rewritten")])).stderr).toContain(
+    "[SERVER_MISMATCH]",
+  );
 });
 
 it("takes no RPC URL from the service for a public network, and no other ledger than the user names", async () => {
   const chain = await stubServer(json({}));
-  const onSepolia = { service: json({ ...service, ledger: { ...ledger, kind: "chain", chainId: 11155111, rpcUrl: chain.url } }) };
+  const onSepolia = {
+    service: json({ ...service, ledger: { ...ledger, kind: "chain", chainId: 11155111, rpcUrl: chain.url } }),
+  };
   expect((await against(onSepolia, post)).stderr).toContain("[CHAIN_NEEDED]");
   expect((await against(onSepolia, [...post, "--chain", "shadow"])).stderr).toContain("[WRONG_LEDGER]");
   expect((await against({}, [...post, "--contract", address(9)])).stderr).toContain("[WRONG_LEDGER]");
