@@ -10,7 +10,11 @@ import { contextOf } from "../context-of.js";
 import { ownTask, sealedDigest } from "./own-task.js";
 import type { TaskParts } from "./view-task.js";
 
-export async function exportSealed({ db, gate }: TaskParts, caller: Caller, id: string): Promise<{ name: string; content: Uint8Array }> {
+export async function exportSealed(
+  { db, gate }: TaskParts,
+  caller: Caller,
+  id: string,
+): Promise<{ name: string; content: Uint8Array }> {
   const digest = sealedDigest(await ownTask(db, caller, id));
   const folder = `task-${digest.slice(0, 12)}`;
   const files = sealedFiles(await showTask(gate, contextOf(caller), digest));

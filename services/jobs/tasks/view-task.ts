@@ -19,7 +19,11 @@ export async function viewTask({ db, gate, tasks }: TaskParts, caller: Caller, i
   return { ...summaryOf(task), screening: { diagnostics: [...diagnostics], tests: listsOf(tests), limits, runs } };
 }
 
-export async function listTasks({ db }: TaskParts, caller: Caller, { cursor, limit }: PageQuery): Promise<Page<TaskSummary>> {
+export async function listTasks(
+  { db }: TaskParts,
+  caller: Caller,
+  { cursor, limit }: PageQuery,
+): Promise<Page<TaskSummary>> {
   const after = cursor === undefined ? undefined : decodeCursor(cursor, z.uuid());
   const { items, next } = await listUploadedTasks(db, caller.name, { limit, after });
   return { items: items.map(summaryOf), next: next === null ? null : encodeCursor(next) };

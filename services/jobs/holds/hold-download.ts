@@ -1,0 +1,42 @@
+import { receiptPart } from "../../gate/records/receipts.js";
+import { showHold } from "../../gate/steps/review-job.js";
+import { writeArchive } from "../../verdict/archive/write-archive.js";
+import { fileAt, under } from "../../verdict/tree/subtree.js";
+import type { Caller } from "../caller.js";
+import { contextOf } from "../context-of.js";
+import type { Parts } from "../parts.js";
+import { sealedFiles } from "../tasks/export-sealed.js";
+import { requireHeld, reviewedJob } from "./reviewed-job.js";
+
+const REPLAY = `To judge the patch again, and to see each failure's message, run this here:
+
+    fixbond replay receipt.json task fix.patch --root ROOT
+
+ROOT is the service's root key, or a file that holds it. fix.patch is the agent's patch as submitted.
+It is untrusted code, so run it only through fixbond.`;
+
+const NO_PATCH = `No patch came, so there is nothing to replay. To check the receipt, run this here:
+
+    fixbond verify receipt.json --task task --root ROOT
+
+ROOT is the service's root key, or a file that holds it.`;
+
+/** All that `fixbond replay` needs, as a tar.gz. */
+export async function holdDownload(
+  parts: Parts,
+  caller: Caller,
+  id: string,
+): Promise<{ name: string; content: Uint8Array }> {
+  requireHeld(await reviewedJob(parts, caller, id));
+  const { sealed, patch } = await showHold(parts.gate, contextOf(caller), id);
+  const secrecy =
+    "task/ holds the client's hidden tests. Show them to nobody, and delete this folder once you have decided.";
+  const files = new Map([
+    fileAt("README.md", `# Held job ${id}\n\n${patch ? REPLAY : NO_PATCH}\n\n${secrecy}\n`),
+    fileAt("receipt.json", await receiptPart(parts.db, id, "released")),
+    ...(patch ? [fileAt("fix.patch", patch)] : []),
+    ...under("task", sealedFiles(sealed)),
+  ]);
+  const folder = `hold-${id.slice(0, 12)}`;
+  return { name: `${folder}.tar.gz`, content: await writeArchive(files, folder, { secret: true }) };
+}
