@@ -29,7 +29,7 @@ export async function openBackEnd(settings: QueueSettings, side: "producer" | "c
       max: 2,
       connectionTimeoutMillis: 10_000,
     };
-    return { connection, factory: createPostgresBackend, close: () => undefined };
+    return { connection, factory: createPostgresBackend as BackEnd["factory"], close: () => undefined };
   }
   const redis = new Redis(checkRedisUrl(settings.redisUrl), {
     lazyConnect: true,

@@ -23,23 +23,35 @@ export async function takeReport(
   posted: Posted,
   settings: LeaseSettings,
 ): Promise<void> {
-  const { work, lease, attempt } = posted;
-  const report = parseJson(posted.json);
-  try {
-    if (work.kind === "screen") {
-      await sealTask(parts.gate, context, { upload: work.id, attempt }, parseReport(screeningReportSchema, report));
-    } else {
-      const run = { job: work.id, run: attempt };
-      const { runsOver } = await submitEvidence(parts.gate, context, run, parseReport(runReportSchema, report));
-      if (!runsOver) {
-        parts.log.warn({ work, worker: context.actor }, "A run ended in a sandbox fault");
-        return void (await endLease(parts.db, { work, lease, worker: context.actor }, "fault", settings));
-      }
-    }
-  } catch (error) {
-    if (!isTooLate(error)) throw error;
+  const { work, lease } = posted;
+  const over = await (work.kind === "run" ? keepEvidence : keepScreening)(parts, context, posted).catch(
+    (error: unknown) => {
+      if (isTooLate(error)) return true;
+      throw error;
+    },
+  );
+  if (over) return finishWork(parts, work);
+  const worker = context.actor;
+  if (await endLease(parts.db, { work, lease, worker }, "fault", settings)) {
+    parts.log.warn({ work, worker }, "An attempt ended in a sandbox fault");
   }
-  await finishWork(parts, work);
+}
+
+async function keepEvidence({ gate }: QueueParts, context: Context, { work, attempt, json }: Posted): Promise<boolean> {
+  const report = parseReport(runReportSchema, parseJson(json));
+  return (await submitEvidence(gate, context, { job: work.id, run: attempt }, report)).runsOver;
+}
+
+async function keepScreening(
+  { gate }: QueueParts,
+  context: Context,
+  { work, attempt, json }: Posted,
+): Promise<boolean> {
+  const report = parseReport(screeningReportSchema, parseJson(json));
+  // A seal is for good, and another worker may do better.
+  if (report.seal.diagnostics.some(({ code }) => code === "SANDBOX_FAULT")) return false;
+  await sealTask(gate, context, { upload: work.id, attempt }, report);
+  return true;
 }
 
 function isTooLate(error: unknown): boolean {
