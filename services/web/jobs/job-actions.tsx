@@ -1,10 +1,12 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { PUBLIC_JOB } from "../../../verifier-js/format/terms.js";
 import type { JobView } from "../../client/index.js";
 import type { Call } from "../../escrow/calls.js";
 import { useMoney, useSession } from "../session/session.js";
 import { Action, type Say } from "../ui/action.js";
 import { Field } from "../ui/field.js";
+import { Notice } from "../ui/notice.js";
 import { actOnLedger } from "../wallet/act-on-ledger.js";
 
 /** What the signed-in party can do in the job's present state. */
@@ -32,6 +34,9 @@ export function JobActions({ job, reload }: { job: JobView; reload: () => void }
             ? "In shadow mode no tokens move: the job ends in an invoice line."
             : "Your wallet asks to approve the amount, and then to fund the job."}
         </p>
+        {terms.invited === PUBLIC_JOB && terms.deposit === "0" && (
+          <Notice tone="warn" title="With no deposit, any agent can tie this job up until it times out, for nothing." />
+        )}
       </Action>
     );
   }

@@ -8,7 +8,6 @@ import { Card } from "../ui/card.js";
 import { Field } from "../ui/field.js";
 import { duration } from "../words/quantities.js";
 
-const DEFAULT = "Leave it empty for the service's default.";
 const WINDOWS = [3600, 86_400, 3 * 86_400, 7 * 86_400].map((seconds) => [String(seconds), duration(seconds)] as const);
 
 /** Asks for signed terms. Funding them is a step of its own, on the job's page. */
@@ -44,11 +43,21 @@ export function NewJob({ task }: { task: TaskView }): JSX.Element {
           required
           {...bind("bounty")}
         />
+        {task.proven && (
+          <Field
+            label={`Agent's deposit (${token.symbol})`}
+            help="An agent loses it if its patch fails. None by default."
+            {...bind("deposit")}
+          />
+        )}
         <details>
           <summary>More terms</summary>
           <div class="stack tight">
-            {task.proven && <Field label={`Agent's deposit (${token.symbol})`} help={DEFAULT} {...bind("deposit")} />}
-            <Field label={`Dispute bond (${token.symbol})`} help={DEFAULT} {...bind("bond")} />
+            <Field
+              label={`Dispute bond (${token.symbol})`}
+              help="A tenth of the bounty by default."
+              {...bind("bond")}
+            />
             <Field label="Time to dispute" options={[["", "The service's default"], ...WINDOWS]} {...bind("window")} />
             <Field label="Reviewer's address" help="Leave it empty for one from the roster." {...bind("reviewer")} />
             <Field
