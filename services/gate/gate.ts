@@ -20,6 +20,10 @@ export interface Gate {
     action: { readonly type: Type; readonly parameters: ParametersOf<Type>; readonly context: Context },
     material?: Material,
   ): Promise<Results[Type]>;
+  /** The hash of the policy in force. */
+  policy(): string;
+  /** Sees the transactions that an earlier process left unfinished to their end. It makes no new call. */
+  resume(): Promise<void>;
   /** Call it once no action is under way. It closes none of the parts that it was given. */
   close(): Promise<void>;
 }

@@ -1,14 +1,13 @@
 import { ACTIONS } from "./actions/actions.js";
 import { Door } from "./door/door.js";
-import { journalledPolicy } from "./door/journalled-policy.js";
+import { journalledPolicy, type PolicySource } from "./door/journalled-policy.js";
 import { offerCheckpoints } from "./door/offer-checkpoints.js";
 import { orUnsure } from "./door/or-unsure.js";
 import type { Gate, GateParts, Results } from "./gate.js";
-import type { WatchOptions } from "./policy/watch-policy.js";
 
 export interface GateOptions extends GateParts {
   /** Such as `{ read: () => readPolicyFolder(folder) }`. It is read again while the gate is open. */
-  readonly policy: Omit<WatchOptions, "report">;
+  readonly policy: PolicySource;
   /** As in FIXBOND_WITNESSES. */
   readonly witnesses?: string | undefined;
 }
@@ -24,6 +23,8 @@ export async function openGate({ policy: source, witnesses, ...parts }: GateOpti
       if (ACTIONS[action.type].class >= "R3") offers.offer();
       return result as Results[typeof action.type];
     },
+    policy: () => policy.current().hash,
+    resume: () => door.resume(),
     async close() {
       await policy.close();
       await parts.journal.flush().finally(() => offers.close());

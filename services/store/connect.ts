@@ -5,10 +5,13 @@ import { Refusal } from "../verdict/diagnostic.js";
 import type { Database, Tables } from "./database.js";
 
 const CONNECT_TIMEOUT_MS = 30_000;
+const KEEP_ALIVE_MS = 10_000;
 
 /** A pool that connects when first used. `revive` is called when the server does not answer, before one more try. */
 export function connect(url: string, revive?: () => Promise<void>): Database {
-  const pool = new pg.Pool({ connectionString: checked(url), connectionTimeoutMillis: CONNECT_TIMEOUT_MS });
+  // Without keep-alive, a query to a host that has vanished would keep its place in the pool for good.
+  const timeouts = { connectionTimeoutMillis: CONNECT_TIMEOUT_MS, keepAliveInitialDelayMillis: KEEP_ALIVE_MS };
+  const pool = new pg.Pool({ connectionString: checked(url), keepAlive: true, ...timeouts });
   // A lost connection fails the query that uses it. Without these listeners it would end the process as well.
   pool.on("error", () => undefined).on("connect", (client) => client.on("error", () => undefined));
   const acquire = async (): Promise<pg.PoolClient> => {

@@ -25,7 +25,9 @@ export interface EscrowParts {
   readonly db?: Database;
   /** For a chain. By default the parties' outbox in the data folder; the service passes its own. */
   readonly outbox?: Outbox;
-  readonly signal?: AbortSignal;
+  readonly signal?: AbortSignal | undefined;
+  /** For shadow mode, in seconds. By default the database's. */
+  readonly shadowClock?: (() => number) | undefined;
 }
 
 /** The ledger that a command's options name. Only its own libraries are loaded. */
@@ -50,12 +52,13 @@ async function onChain(home: string, options: LedgerOptions, { outbox, signal }:
   }
 }
 
-async function inShadow(home: string, { contract }: LedgerOptions, { db }: EscrowParts): Promise<OpenEscrow> {
+async function inShadow(home: string, { contract }: LedgerOptions, parts: EscrowParts): Promise<OpenEscrow> {
+  const { db, shadowClock: clock } = parts;
   const { openStore } = await import("../../store/open-store.js");
   const { openShadowEscrow } = await import("../../escrow/shadow/open-shadow-escrow.js");
   const store = db ? { db, close: () => Promise.resolve() } : await openStore(home, process.env.DATABASE_URL);
   try {
-    const escrow = await openShadowEscrow(store.db, () => firstKeys(home));
+    const escrow = await openShadowEscrow(store.db, () => firstKeys(home), { clock });
     if (contract && readAddress(contract, "--contract") !== escrow.ledger.contract) {
       throw new Refusal("WRONG_LEDGER", `This database's ledger is ${escrow.ledger.contract}, not ${contract}.`, {
         hint: "Check DATABASE_URL, or leave out --contract and FIXBOND_CONTRACT.",

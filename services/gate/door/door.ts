@@ -50,6 +50,10 @@ export class Door {
     return key === null ? pass() : this.inTurn(key, pass);
   }
 
+  resume(): Promise<void> {
+    return this.executor.resume();
+  }
+
   private async refuse(input: unknown): Promise<never> {
     const decision = await decide(this.policy(), input, {});
     if (decision.allowed) throw new Error("The action changed while it was being read.");

@@ -34,6 +34,12 @@ export class Executor {
     return effectOf(stored).finish(this.work(stored, material), stored.kept);
   }
 
+  /** Each transaction in the outbox was put there under a certificate. */
+  async resume(): Promise<void> {
+    const { home, clock, escrow } = this.parts;
+    await escrow.resume((await openServiceKeys(home, clock())).wallet);
+  }
+
   private work({ id, certificate, facts }: StoredCertificate, material: Material): Work<Effective> {
     const { home, clock } = this.parts;
     const { action, policy } = certificate;
