@@ -25,7 +25,7 @@ if (process.argv.includes("--redis")) {
   if (!redis.met()) console.error("The tests run the queue on a private Redis as well. The demo needs none.");
   installSystemPackages([redis]);
 }
-// Large, and needed by only the test that runs the verifier in a browser.
+// Large, and needed by only the tests that drive a browser.
 if (process.argv.includes("--browser")) {
   installSystemPackages([{ name: "chromium", met: () => onPath("chromium") || onPath("chromium-browser") }]);
 }

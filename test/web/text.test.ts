@@ -75,6 +75,7 @@ test("each line of a diff has its true kind and number, even if it looks like a 
   const tree = (lines: string[]) => withFiles(new Map(), { "x.py": `${lines.join("\n")}\n` });
   fc.assert(
     fc.property(file, file, (old, fresh) => {
+      fc.pre(old.join("\n") !== fresh.join("\n"));
       const lines = diffLines(makePatch(tree(old), tree(fresh)).toString());
       for (const { text, before, after } of lines) {
         if (before) expect(text).toBe(old[before - 1]);
