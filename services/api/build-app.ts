@@ -2,21 +2,22 @@ import { randomUUID } from "node:crypto";
 import helmet from "@fastify/helmet";
 import Fastify, { type FastifyInstance } from "fastify";
 import type { Parts } from "../jobs/parts.js";
-import type { Route } from "../wire/route.js";
+import { isEventStream, type Route } from "../wire/route.js";
 import { type RouteName, ROUTES } from "../wire/routes.js";
 import { EventStreams } from "./answers/event-streams.js";
 import { sendContent } from "./answers/send-content.js";
 import { sendProblem, sendProblemRaw } from "./answers/send-problem.js";
+import type { Frame } from "./frame.js";
 import type { Handlers } from "./handlers.js";
 import { answerOnce } from "./idempotency/answer-once.js";
 import { DEFAULT_LIMITS, type Limits } from "./limits.js";
 import { openApiDocument } from "./openapi/document.js";
 import { type Answered, observeRequests } from "./observe-requests.js";
 import { accountOf, admitCallers } from "./requests/admit-caller.js";
-import { Budget } from "./requests/budget.js";
+import { Memory } from "./requests/memory.js";
 import { OpenRequests } from "./requests/open-requests.js";
 import { refuseUnrouted } from "./requests/refuse-unrouted.js";
-import { type AnyHandler, type Frame, serveRoute } from "./serve-route.js";
+import { type AnyHandler, serveRoute } from "./serve-route.js";
 import { stopGently } from "./stop-gently.js";
 import { registerWebPages } from "./web-pages.js";
 
@@ -65,16 +66,15 @@ export async function buildApp(options: AppOptions): Promise<FastifyInstance> {
     recheck: (request) => accountOf(options, request),
     answerOnce: answerOnce(options, limits),
     streams: new EventStreams(limits, log),
-    bodies: new Budget(limits.bodyBytesAtOnce, limits.queueMs),
-    heavyWork: new Budget(limits.heavyRequestsAtOnce, limits.queueMs),
+    memory: new Memory(limits),
   };
-  const served = Object.entries<Route>(ROUTES).filter(([name]) => name in handlers);
+  const served = Object.entries<Route>(ROUTES).filter(([name]) => handlers[name as RouteName]);
   for (const [name, route] of served) {
     const handler = handlers[name as RouteName] as AnyHandler;
     app.route({
       method: route.method,
       url: route.path,
-      exposeHeadRoute: !("media" in route.response && route.response.media === "text/event-stream"),
+      exposeHeadRoute: !isEventStream(route),
       handler: (_request, reply) => serveRoute(frame, route, handler, reply),
     });
   }

@@ -1,3 +1,4 @@
+import { ARCHIVE_LIMITS } from "../verdict/archive/limits.js";
 import { PATCH_LIMITS } from "../verdict/patch/limits.js";
 import { MIB } from "../verdict/tree/limits.js";
 import type { Route } from "../wire/route.js";
@@ -8,10 +9,10 @@ export const DEFAULT_LIMITS = {
   anonymousRequestsPerMinute: 1200,
 
   jsonBytes: MIB,
-  uploadBytes: 32 * MIB,
+  uploadBytes: ARCHIVE_LIMITS.bytes,
   patchBytes: PATCH_LIMITS.bytes as number,
-  /** All the bodies that are in memory at once. One that is larger still is let in alone. */
-  bodyBytesAtOnce: 64 * MIB,
+  /** All the large uploads that are in memory at once, and likewise the downloads. */
+  bytesAtOnce: 64 * MIB,
   heavyRequestsAtOnce: 1,
   /** How long a request waits for one of those two. */
   queueMs: 30_000,

@@ -27,3 +27,7 @@ export interface Route {
 }
 
 export type Routes = Readonly<Record<string, Route>>;
+
+export function isEventStream({ response }: Route): boolean {
+  return "media" in response && response.media === "text/event-stream";
+}

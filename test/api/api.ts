@@ -1,7 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { mkdtemp, rm } from "node:fs/promises";
+import { request as http, type OutgoingHttpHeaders } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { json as readJson } from "node:stream/consumers";
 import { pino } from "pino";
 import { afterAll, onTestFinished } from "vitest";
 import { type AppOptions, buildApp } from "../../services/api/build-app.js";
@@ -67,4 +69,25 @@ export async function apiWorld() {
     serve,
     skip: (seconds: number) => void (now += seconds * 1000),
   };
+}
+
+export const JOB = "1".repeat(64);
+export const SUBMISSION = { patch: JOB, repairs: [], setAside: [], committed: true };
+
+export function deferred() {
+  let resolve!: () => void;
+  return { promise: new Promise<void>((done) => (resolve = done)), resolve };
+}
+
+/** A request whose headers are sent at once, and whose body is up to the test. */
+export function rawRequest(url: string, route: string, token: string, headers: OutgoingHttpHeaders) {
+  const [method, path] = route.split(" ");
+  const request = http(url + path, { method, agent: false, headers: { authorization: `Bearer ${token}`, ...headers } });
+  const answer = new Promise<{ status: number | undefined; code: string | undefined }>((resolve, reject) => {
+    request.on("error", reject).on("response", async (response) => {
+      resolve({ status: response.statusCode, code: ((await readJson(response)) as { code?: string }).code });
+    });
+  });
+  request.flushHeaders();
+  return { request, answer };
 }

@@ -12,7 +12,7 @@ export interface Write {
   readonly account: string;
   readonly key: string;
   /** All that makes this request what it is. */
-  readonly content: readonly [json: string, bytes?: Uint8Array];
+  readonly content: readonly (string | Uint8Array)[];
   readonly perform: (session: string) => Promise<string>;
 }
 
@@ -43,12 +43,12 @@ export function answerOnce(
     }
   }
 
-  return async ({ account, key, content: [json, bytes = Uint8Array.of()], perform }) => {
+  return async ({ account, key, content, perform }) => {
     // The key itself is not stored, so without the caller not even this host can open the answer.
     const purpose = `answer ${account} ${key}`;
     const attempt = {
       id: createHash("sha256").update(purpose).digest("hex"),
-      request: createHmac("sha256", key).update(json).update(bytes).digest("hex"),
+      request: content.reduce((hash, part) => hash.update(part), createHmac("sha256", key)).digest("hex"),
       attempt: randomUUID(),
     };
     // It waits for longer than a lease, so one retry is enough to outlast a process that died.

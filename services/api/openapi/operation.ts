@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { Bytes, Route } from "../../wire/route.js";
+import { type Bytes, isEventStream, type Route } from "../../wire/route.js";
 import { takesKey } from "../idempotency/idempotency-key.js";
 import { bodyLimitOf, type Limits } from "../limits.js";
 import { jsonSchema } from "./json-schema.js";
@@ -8,7 +8,7 @@ const PROBLEM = { $ref: "#/components/responses/Problem" };
 
 export function operation(operationId: string, route: Route, limits: Limits): object {
   const { summary, roles, body, response, status = 200 } = route;
-  const streams = "media" in response && response.media === "text/event-stream";
+  const streams = isEventStream(route);
   return {
     operationId,
     summary,

@@ -6,19 +6,23 @@ interface Claim {
   readonly admit: () => void;
 }
 
-/** Something scarce, handed out in order of arrival. One holder gets at most half, or a single claim of any size. */
+export interface BudgetSize {
+  readonly total: number;
+  readonly perHolder: number;
+  /** How long a claim waits. */
+  readonly patienceMs: number;
+}
+
+/** Something scarce, handed out in order of arrival. A claim that is larger than the room for it gets in alone. */
 export class Budget {
   private readonly waiting = new Set<Claim>();
-  private readonly held = new Set<Claim>();
+  private readonly held = new Map<string, number>();
+  private used = 0;
 
-  constructor(
-    private readonly total: number,
-    private readonly patienceMs: number,
-  ) {}
+  constructor(private readonly size: BudgetSize) {}
 
-  /** Resolves to the way to give it back. */
+  /** Resolves to the way to give it back, which is called once. */
   take(holder: string, amount: number, signal: AbortSignal): Promise<() => void> {
-    signal.throwIfAborted();
     return new Promise((resolve, reject) => {
       const stopWaiting = (): void => {
         clearTimeout(timer);
@@ -26,21 +30,22 @@ export class Budget {
         this.waiting.delete(claim);
       };
       const giveBack = (): void => {
-        this.held.delete(claim);
+        this.count(holder, -amount);
         this.admitWaiting();
       };
       const giveUp = (): void => {
         stopWaiting();
-        reject(new TryLater("SERVER_BUSY", "The service is busy with other large requests.", 5));
+        reject(new TryLater("SERVER_BUSY", "The service has no room for this request now.", 5));
         this.admitWaiting();
       };
       const admit = (): void => {
         stopWaiting();
-        this.held.add(claim);
+        this.count(holder, amount);
         resolve(giveBack);
       };
       const claim = { holder, amount, admit };
-      const timer = setTimeout(giveUp, this.patienceMs);
+      const timer = setTimeout(giveUp, this.size.patienceMs);
+      if (signal.aborted) return giveUp();
       signal.addEventListener("abort", giveUp);
       this.waiting.add(claim);
       this.admitWaiting();
@@ -48,16 +53,22 @@ export class Budget {
   }
 
   private admitWaiting(): void {
-    for (const claim of this.waiting) {
-      const own = [...this.held].filter(({ holder }) => holder === claim.holder);
-      if (!fits(claim, own, this.total / 2)) continue;
+    for (const { holder, amount, admit } of this.waiting) {
+      if (!fits(amount, this.held.get(holder) ?? 0, this.size.perHolder)) continue;
       // Nobody passes a claim that waits for room, or a large one would wait for ever.
-      if (!fits(claim, [...this.held], this.total)) return;
-      claim.admit();
+      if (!fits(amount, this.used, this.size.total)) return;
+      admit();
     }
+  }
+
+  private count(holder: string, change: number): void {
+    const amount = (this.held.get(holder) ?? 0) + change;
+    if (amount === 0) this.held.delete(holder);
+    else this.held.set(holder, amount);
+    this.used += change;
   }
 }
 
-function fits(claim: Claim, held: readonly Claim[], room: number): boolean {
-  return held.length === 0 || held.reduce((sum, { amount }) => sum + amount, claim.amount) <= room;
+function fits(amount: number, used: number, room: number): boolean {
+  return used === 0 || used + amount <= room;
 }

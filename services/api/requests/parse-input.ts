@@ -7,6 +7,13 @@ const LONGEST_FAULT = 200;
 
 type Place = "address" | "query" | "body";
 
+/** What a request says, once it has passed its route's schemas. */
+export interface Input {
+  readonly params: unknown;
+  readonly query: unknown;
+  readonly body: unknown;
+}
+
 export function parseInput(schema: z.ZodType | undefined, value: unknown, place: Place): unknown {
   if (schema === undefined) return undefined;
   const { success, data, error } = schema.safeParse(value);
@@ -20,7 +27,11 @@ export function parseInput(schema: z.ZodType | undefined, value: unknown, place:
 }
 
 /** Takes UTF-8 or UTF-16, with or without a byte order mark. No body counts as `{}`. */
-export function parseJson(body: Uint8Array): unknown {
+export function parseBody(schema: z.ZodType, body: Uint8Array): unknown {
+  return parseInput(schema, parseJson(body), "body");
+}
+
+function parseJson(body: Uint8Array): unknown {
   const text = decodeText(body)?.trim();
   if (text === undefined) throw new Refusal("JSON_MALFORMED", "The body is not text in UTF-8 or UTF-16.");
   try {
