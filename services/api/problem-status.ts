@@ -3,17 +3,30 @@ import { Denial } from "../gate/denial.js";
 import type { Refusal } from "../verdict/diagnostic.js";
 
 const BY_STATUS = {
-  400: ["REQUEST_MALFORMED", "REQUEST_INVALID", "JSON_MALFORMED", "CURSOR_INVALID", "IDEMPOTENCY_KEY_INVALID"],
+  400: [
+    "REQUEST_MALFORMED",
+    "REQUEST_INVALID",
+    "JSON_MALFORMED",
+    "CURSOR_INVALID",
+    "EVENT_ID_INVALID",
+    "IDEMPOTENCY_KEY_INVALID",
+  ],
   401: ["TOKEN_MISSING", "TOKEN_INVALID", "TOKEN_EXPIRED", "TOKEN_REVOKED"],
-  403: ["ROLE_FORBIDDEN", "RULES_BROKEN", "WRONG_CALLER", "NOT_INVITED", "NOT_SIGNED_BY_REVIEWER"],
+  403: ["RULES_BROKEN", "WRONG_CALLER", "NOT_INVITED", "NOT_SIGNED_BY_REVIEWER"],
   405: ["METHOD_NOT_ALLOWED"],
   408: ["REQUEST_TOO_SLOW"],
   409: [
     "ACCOUNT_EXISTS",
+    "ALREADY_SUBMITTED",
     "CHALLENGE_NOT_OPEN",
     "IDEMPOTENCY_IN_PROGRESS",
     "ROSTER_FULL",
     "SEND_ON_CHAIN",
+    "SUBMISSIONS_USED",
+    "TASK_ERASED",
+    "TASK_IN_USE",
+    "TASK_NOT_ADMITTED",
+    "TASK_NOT_SCREENED",
     "TOO_MANY_WEBHOOKS",
     "WALLET_IN_USE",
     "WALLET_NOT_PROVED",
@@ -36,6 +49,7 @@ export function problemStatus(refusal: Refusal): number {
   const listed = BY_CODE.get(code);
   if (listed !== undefined) return listed;
   if (/_(NOT_FOUND|UNKNOWN)$/.test(code)) return 404;
+  if (code.endsWith("_FORBIDDEN")) return 403;
   if (code.endsWith("_TOO_LARGE")) return 413;
   return refusal instanceof Denial || refusal instanceof EscrowRefusal ? 409 : 422;
 }

@@ -12,7 +12,12 @@ import type { Visit } from "./requests/visit.js";
 export type AnyHandler = (request: object) => Promise<unknown>;
 
 /** One request's way: its caller, its address and query, its body, its handler, its answer. */
-export async function serveRoute(frame: Frame, route: Route, handler: AnyHandler, reply: FastifyReply): Promise<FastifyReply> {
+export async function serveRoute(
+  frame: Frame,
+  route: Route,
+  handler: AnyHandler,
+  reply: FastifyReply,
+): Promise<FastifyReply> {
   const { request } = reply;
   const visit = await admit(frame, route, reply);
   const key = takesKey(route) ? idempotencyKeyOf(request.headers) : undefined;

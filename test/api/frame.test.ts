@@ -25,7 +25,10 @@ const echoRoster = { addReviewer: async ({ body }: { body: { address: string } }
 describe("callers", () => {
   test("each route lets in its roles and no others", async () => {
     const app = await buildApp({ ...parts, handlers: everyRoute });
-    const callers = [undefined, ...(await Promise.all(ROLES.map(async (role) => ({ role, ...(await account(role)) }))))];
+    const callers = [
+      undefined,
+      ...(await Promise.all(ROLES.map(async (role) => ({ role, ...(await account(role)) })))),
+    ];
     for (const { method, path, roles } of Object.values<Route>(ROUTES)) {
       for (const caller of callers) {
         const headers = caller ? { authorization: `Bearer ${caller.token}` } : {};
@@ -96,7 +99,9 @@ describe("bodies", () => {
 
   test("bytes arrive unchanged under any type but a form's, and with no length", async () => {
     const bodies: Buffer[] = [];
-    const { send, url } = await serve({ submitPatch: async ({ body }) => (bodies.push(Buffer.from(body)), SUBMISSION) });
+    const { send, url } = await serve({
+      submitPatch: async ({ body }) => (bodies.push(Buffer.from(body)), SUBMISSION),
+    });
     const body = Buffer.from("\xef\xbb\xbfa=b&c\r\n\0\xff", "latin1");
     const as = (headers: Record<string, string>) => send(PATCH, { ...agent, body, headers });
     for (const type of ["application/x-www-form-urlencoded", "application/json", "text/x-diff"]) {

@@ -24,7 +24,12 @@ function counted(first: () => Promise<unknown> = async () => undefined) {
     if (call === 1) await first();
     return { ...SUBMISSION, setAside: [`SECRET ${call}`] };
   };
-  return { sessions, entered: entered.promise, handlers: { submitPatch }, write: { token, key: randomUUID(), body: "a" } };
+  return {
+    sessions,
+    entered: entered.promise,
+    handlers: { submitPatch },
+    write: { token, key: randomUUID(), body: "a" },
+  };
 }
 
 describe("an idempotency key", () => {

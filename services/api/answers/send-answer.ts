@@ -23,7 +23,8 @@ export async function sendAnswer(frame: Frame, visit: Visit, ready: Ready): Prom
   const inTime = <Result>(work: Promise<Result>): Promise<Result> => within(frame.limits.answerMs, work);
   reply.code(route.status ?? 200).header("cache-control", "no-store");
   if (isEventStream(route)) {
-    const open = (): Promise<AsyncIterable<JobEvent>> => inTime(ready.call(request.id) as Promise<AsyncIterable<JobEvent>>);
+    const open = (): Promise<AsyncIterable<JobEvent>> =>
+      inTime(ready.call(request.id) as Promise<AsyncIterable<JobEvent>>);
     await frame.streams.serve(reply, { holder, open, recheck: () => frame.recheck(request), signal: visit.signal() });
   } else if ("media" in route.response) {
     const answer = (await inTime(ready.call(request.id))) as Content;

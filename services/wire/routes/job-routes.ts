@@ -66,6 +66,7 @@ export const JOB_ROUTES = {
     summary: "Download what an agent may see",
     roles: ["agent", "client"],
     params,
+    heavy: true,
     response: archive,
   },
   submitPatch: {
@@ -76,6 +77,7 @@ export const JOB_ROUTES = {
     params,
     body: { media: "application/octet-stream" },
     status: 202,
+    bodyLimit: "patchBytes",
     response: submission,
   },
   getTimeline: {
@@ -108,6 +110,7 @@ export const JOB_ROUTES = {
     summary: "Download the accepted fix, as a diff",
     roles: ["client"],
     params,
+    heavy: true,
     response: { media: "text/x-diff" },
   },
   disputeJob: {
