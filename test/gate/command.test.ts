@@ -4,6 +4,7 @@ import { setTimeout } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, inject, test, vi } from "vitest";
 import { parseDuration } from "../../services/cli/gate/parse-duration.js";
+import { sha256 } from "../../services/verdict/tree/tree.js";
 import { agreedResult } from "../differential/both-commands.js";
 import { BARE, edited } from "../policy/shipped.js";
 import { wallets } from "../support/chain.js";
@@ -80,8 +81,10 @@ test.each([
   } else await setTimeout(Math.max(0, judged.deadline * 1000 - Date.now()));
   expect(await json(0, "gate", "settle", "terms.json", ...bare)).toMatchObject({ state: "settled", outcome });
   if (chain === "shadow") {
+    await json(0, "gate", "export", "terms.json", "--out", "sealed", ...bare);
+    expect(sha256(readFileSync(join(cwd, "sealed", "seal.json")))).toBe(signed.task);
+    expect(existsSync(join(inject("home"), "seals", `${signed.task}.json`))).toBe(false);
     expect(await json(0, "gate", "erase", "terms.json", ...bare)).toEqual({ task: signed.task, erased: true });
-    expect(existsSync(join(inject("home"), "tasks", signed.task))).toBe(false);
   }
 
   await json(0, "journal", "export", "--out", "journal.jsonl");

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { existsSync, mkdtempSync } from "node:fs";
+import { mkdtempSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
@@ -7,9 +7,9 @@ import fc from "fast-check";
 import { afterAll, afterEach, beforeAll, expect, inject, onTestFinished, test, vi } from "vitest";
 import type { Gate } from "../../services/gate/gate.js";
 import { changeRoster } from "../../services/gate/records/people.js";
-import { createTask } from "../../services/gate/steps/create-task.js";
 import { freezeJob, settleJob } from "../../services/gate/steps/end-job.js";
 import { uploadPatch } from "../../services/gate/steps/judge-job.js";
+import { eraseTask, showTask } from "../../services/gate/steps/own-task.js";
 import { readEntries } from "../../services/journal/read-entries.js";
 import { WitnessFolder } from "../../services/journal/witness/witness-folder.js";
 import { witnessServer } from "../../services/journal/witness/witness-server.js";
@@ -22,7 +22,7 @@ import { sha256 } from "../../services/verdict/tree/tree.js";
 import { jobId, type Terms } from "../../verifier-js/format/terms.js";
 import { BARE, edited } from "../policy/shipped.js";
 import { wallets } from "../support/chain.js";
-import { MARKER, RIGHT, smallTask, WRONG } from "./small-task.js";
+import { MARKER, RIGHT, WRONG } from "./small-task.js";
 import { AS, openWorld, refusalOf, type World } from "./world.js";
 
 const PATIENTLY = { timeout: 200_000 };
@@ -105,7 +105,7 @@ test("terms are signed only for the asker's admitted task, a listed reviewer and
     "RULES_BROKEN bond_at_most_bounty bounty_is_positive claim_window",
   );
   expect(await denial({ task: sha256("unknown") })).toBe("TASK_UNKNOWN");
-  const unfit = await createTask(gate, AS.client, { ...loadTask(world.taskFolder), reference: Buffer.from("none") });
+  const unfit = await world.addTask({ ...loadTask(world.taskFolder), reference: Buffer.from("none") });
   expect(await denial({ task: unfit.digest })).toBe("RULES_BROKEN task_is_admitted");
 
   const roster = (change: "add" | "remove") => changeRoster(world.db, world.journal, { change, reviewer, actor: "a" });
@@ -137,12 +137,6 @@ test("material must be what the parameters describe, and a patch must come from 
   expect(await job.story()).toEqual(Array(3).fill("deny patch.submit"));
 });
 
-test("of four submissions that an agent has run at once, three are judged", async () => {
-  const jobs = await Promise.all([1, 2, 3, 4].map(() => world.job({}, "eager")));
-  const outcomes = await Promise.all(jobs.map((job) => refusalOf(job.run())));
-  expect(outcomes.sort()).toEqual(["RULES_BROKEN three_judged_submissions", ...Array(3).fill("no failure")]);
-});
-
 test("hidden tests are shown only to the reviewer of a held job", async () => {
   const job = await world.job();
   await job.judge();
@@ -151,14 +145,12 @@ test("hidden tests are shown only to the reviewer of a held job", async () => {
   expect(await refusalOf(show(AS.reviewer))).toBe("RULES_BROKEN job_is_held");
   await freezeJob(gate, AS.operator, job.id);
   expect(await refusalOf(show(AS.stranger))).toBe("RULES_BROKEN to_its_reviewer");
-  expect((await show(AS.reviewer)).task.hidden.get("tests/test_value.py")!.content.toString()).toContain(MARKER);
+  expect((await show(AS.reviewer)).sealed.task.hidden.get("tests/test_value.py")!.content.toString()).toContain(MARKER);
 });
 
 test("a task is erased only by its owner, once no job can need it", async () => {
-  const folder = smallTask();
-  const { digest: task } = await createTask(gate, AS.client, loadTask(folder));
-  const erase = (actor = "client") =>
-    refusalOf(gate.act({ type: "hidden_tests.erase", parameters: { task }, context: { actor, role: "client" } }));
+  const { digest: task, upload } = await world.addTask();
+  const erase = (actor = "client") => refusalOf(eraseTask(gate, { actor, role: "client" }, task));
   const job = await world.job({ task });
   await job.judge();
   const unfunded = world.termsWith({ task, fundBy: job.terms.fundBy + 10_000 });
@@ -177,12 +169,20 @@ test("a task is erased only by its owner, once no job can need it", async () => 
   expect(await erase()).toBe("RULES_BROKEN no_live_job");
   await world.db.updateTable("gate_terms").set({ ended: true }).where("job", "=", row.job).execute();
 
-  const files = [join(inject("home"), "tasks", task), join(inject("home"), "seals", `${task}.json`)];
-  const runs = async () =>
-    JSON.stringify(await world.db.selectFrom("gate_runs").selectAll().where("task", "=", task).execute());
-  expect([...files.map(existsSync), (await runs()).includes(MARKER)]).toEqual([true, true, true]);
+  const kept = async () =>
+    Promise.all(
+      (["task_keys", "task_secrets"] as const).map(async (table) => {
+        return (await world.db.selectFrom(table).select("upload").where("upload", "=", upload).execute()).length > 0;
+      }),
+    );
+  expect(await kept()).toEqual([true, true]);
   expect([await erase(), await erase()]).toEqual(["no failure", "no failure"]);
-  expect([...files.map(existsSync), (await runs()).includes(MARKER)]).toEqual([false, false, false]);
+  await eraseTask(gate, AS.operator, upload);
+  expect(await kept()).toEqual([false, false]);
+  expect(await refusalOf(showTask(gate, AS.client, task))).toBe("TASK_ERASED");
+  const shown = await world.tasks.openPublic(task);
+  expect(shown).toMatchObject({ title: "A wrong value", bugReport: loadTask(world.taskFolder).bugReport });
+  expect(await refusalOf(shown.readRepo())).toBe("TASK_ERASED");
   expect(await refusalOf(signTerms(world.termsWith({ task })))).toBe("RULES_BROKEN task_is_admitted");
 });
 
@@ -223,7 +223,7 @@ test("a new policy takes over and a bad one does not, and the journal has both",
 // Last, as it closes the gate.
 test("allowed reads are counted, not journalled one by one", async () => {
   const parameters = { job: sha256("no job") };
-  for (const context of Object.values(AS)) {
+  for (const context of Object.values(AS).filter(({ role }) => role !== "worker")) {
     expect(await gate.act({ type: "job.read", parameters, context })).toBeUndefined();
   }
   await gate.close();

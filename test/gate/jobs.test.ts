@@ -1,8 +1,13 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
+import type { Context } from "../../services/gate/actions/actions.js";
 import { freezeJob, settleJob } from "../../services/gate/steps/end-job.js";
 import { issueReceipt, postVerdict, uploadPatch } from "../../services/gate/steps/judge-job.js";
+import { postDecision } from "../../services/gate/steps/review-job.js";
 import { startRun, submitEvidence } from "../../services/gate/steps/run-job.js";
+import { showFix } from "../../services/gate/steps/show-fix.js";
 import { readPage } from "../../services/journal/read-entries.js";
+import type { EvmSigner } from "../../services/signing/signers/signer.js";
+import { decisionDigest, decisionOf } from "../../verifier-js/format/decision.js";
 import { verifyReceipt } from "../../verifier-js/index.js";
 import { wallets } from "../support/chain.js";
 import { MARKER, RIGHT, WRONG } from "./small-task.js";
@@ -66,6 +71,27 @@ describe.each(["chain", "shadow"] as const)("on the %s ledger", (kind) => {
     await world.skip(job.terms.reviewWindow);
     await settleJob(world.gate, AS.service, job.id);
     expect(await job.read()).toMatchObject({ state: "settled", outcome: "unwind" });
+  });
+
+  test("a reviewer's decision is relayed once, and paying gives the client the fix", async () => {
+    const job = await world.job();
+    const { id: receipt } = await job.judge(WRONG);
+    const unsigned = { job: job.id, receipt, outcome: "pay", reasonText: "The hidden test is wrong." } as const;
+    const post = async (by: EvmSigner, context: Context = AS.reviewer) => {
+      const signature = await by.signDigest(decisionDigest(job.terms, decisionOf(unsigned)));
+      return postDecision(world.gate, context, { ...unsigned, signature });
+    };
+    expect(await refusalOf(post(wallets.reviewer))).toBe("RULES_BROKEN job_is_held");
+    await world.send(job.agent, { type: "dispute", job: job.id });
+    const sent = await sentByWallet();
+    expect(await refusalOf(showFix(world.gate, AS.client, job.id))).toBe("RULES_BROKEN passed_or_paid");
+    expect(await refusalOf(post(wallets.reviewer, AS.stranger))).toBe("RULES_BROKEN from_its_reviewer");
+    expect(await refusalOf(post(wallets.stranger))).toBe("NOT_SIGNED_BY_REVIEWER");
+
+    expect(await post(wallets.reviewer)).toEqual(await post(wallets.reviewer));
+    expect(await job.read()).toMatchObject({ state: "settled", outcome: "pay" });
+    expect(await sentByWallet()).toBe(kind === "chain" ? sent + 1 : 0);
+    expect((await showFix(world.gate, AS.client, job.id)).patch).toEqual(WRONG);
   });
 
   test("a dispute or a payout by someone else between decision and execution voids the certificate", async () => {

@@ -6,7 +6,8 @@ import { findReceipt } from "../../services/gate/records/receipts.js";
 import { secondCheckRates } from "../../services/gate/records/second-check-rates.js";
 import { openSecondCheck } from "../../services/gate/second-check/open-second-check.js";
 import type { SecondCheck } from "../../services/gate/second-check/second-check.js";
-import { issueReceipt, postVerdict, runPatch, uploadPatch } from "../../services/gate/steps/judge-job.js";
+import { issueReceipt, postVerdict, uploadPatch } from "../../services/gate/steps/judge-job.js";
+import { startRun, submitEvidence } from "../../services/gate/steps/run-job.js";
 import { addNewKey, developmentRoot } from "../../services/signing/keys/development-keys.js";
 import { activeKeys, withKey, withRevoked } from "../../services/signing/keys/key-changes.js";
 import { KeyStore } from "../../services/signing/keys/key-store.js";
@@ -69,13 +70,13 @@ test("a disagreement holds the job, is a security event, and shows in the rates"
   checkWith(misled);
   expect(verified(await job.judge())).toMatchObject({ verdict: "INCONCLUSIVE", reason: "SECOND_CHECK_DISAGREED" });
   expect(await job.read()).toMatchObject({ state: "held", hold: "inconclusive" });
-  expect((await job.story()).slice(2)).toEqual([
+  expect((await job.story()).slice(3)).toEqual([
     "disagree second_check",
     "allow receipt.sign",
     "allow hold.sign",
     "allow verdict.post",
   ]);
-  expect((await job.entries())[2]).toMatchObject({ event_type: "security", parameters: { channel: "evidence" } });
+  expect((await job.entries())[3]).toMatchObject({ event_type: "security", parameters: { channel: "evidence" } });
   const { verdict } = await secondCheckRates(world.db);
   const all = before.verdict.agree + before.verdict.disagree + before.verdict.unsure + 1;
   expect(verdict).toMatchObject({ disagree: before.verdict.disagree + 1, consensus: before.verdict.agree / all });
@@ -129,7 +130,7 @@ test("a caller cannot choose the receipt, the verdict or the payee", async () =>
   await uploadPatch(world.gate, job.asAgent, job.id, WRONG);
   await job.commit(WRONG);
   expect(await refusalOf(sign(job))).toBe("NOT_RUN");
-  await runPatch(world.gate, AS.service, job.id);
+  await job.work();
   expect(await refusalOf(sign(job, sha256("mine")))).toBe("RECEIPT_UNKNOWN");
   const message = await sign(job);
   const settle = (type: "settlement.sign" | "hold.sign", changes: Partial<typeof message>) =>
@@ -158,7 +159,7 @@ test("a digest with no patch behind it gets a FAIL, but only after the grace per
   const broken = Buffer.from(RIGHT.toString().replace("-VALUE = 1", "-OTHER = 1"));
   await job.commit(broken);
   expect(await refusalOf(uploadPatch(world.gate, job.asAgent, job.id, broken))).toMatch(/^PATCH_/);
-  expect(await refusalOf(runPatch(world.gate, AS.service, job.id))).toBe("PATCH_NOT_UPLOADED");
+  expect(await refusalOf(job.work())).toBe("PATCH_NOT_UPLOADED");
   await world.skip(599);
   expect(await refusalOf(issue(job))).toBe("PATCH_AWAITED");
   await world.skip(1);
@@ -174,15 +175,11 @@ test.each([
 ])("a retry after a sandbox fault keeps the runs that finished (%#)", async (behavesLike, reason) => {
   const job = await world.job();
   world.hooks.runCandidate = async (sealed) => {
+    world.reset();
     const report = await runOnce(sealed, behavesLike);
     return { ...report, runs: [...report.runs, { ending: "sandbox_fault", milliseconds: 1, tests: [] }] };
   };
-  expect(await job.run()).toEqual({ sandboxFault: true });
-  world.reset();
-  expect(await runPatch(world.gate, AS.service, job.id)).toEqual({ sandboxFault: false });
-  world.hooks.runCandidate = () => Promise.reject(new Error("A finished run was run again."));
-  const parameters = { job: job.id, patch: sha256(RIGHT) };
-  await world.gate.act({ type: "candidate.run", parameters, context: AS.service });
+  await job.run();
   expect(verified(await issue(job))).toMatchObject({ valid: true, reason });
 });
 
@@ -190,18 +187,11 @@ test("of two attempts that overlap, neither is discarded", async () => {
   const job = await world.job();
   world.hooks.runCandidate = async (sealed) => {
     world.hooks.runCandidate = () => runOnce(sealed, WRONG);
-    await runPatch(world.gate, AS.service, job.id);
+    await job.work();
     return runOnce(sealed, RIGHT);
   };
   await job.run();
   expect(verified(await issue(job))).toMatchObject({ valid: true, reason: "CANDIDATE_UNSTABLE" });
-});
-
-test("retries after a finished run do not use up the attempts, and so never bar the way to the receipt", async () => {
-  const job = await world.job();
-  await job.run();
-  for (let retry = 0; retry < 10; retry++) await runPatch(world.gate, AS.service, job.id);
-  expect((await job.story()).filter((line) => line.endsWith("candidate.run"))).toHaveLength(1);
 });
 
 test("hidden tests are not shown for a job whose terms the gate never signed", async () => {
@@ -212,7 +202,7 @@ test("hidden tests are not shown for a job whose terms the gate never signed", a
   await world.db.deleteFrom("gate_terms").where("job", "=", job.id).execute();
   const parameters = { job: job.id, task: world.task };
   const shown = world.gate.act({ type: "hidden_tests.show", parameters, context: AS.reviewer });
-  expect(await refusalOf(shown)).toBe("TERMS_UNKNOWN");
+  expect(await refusalOf(shown)).toBe("RULES_BROKEN terms_are_ours");
 });
 
 test("no payload is stored that the receipt key is too new to sign, so a retry still gets a receipt", async () => {
@@ -252,6 +242,7 @@ test("if the journal cannot be written, nothing is stored, signed or sent", asyn
       await db.selectFrom("gate_certificates").select("id").orderBy("id").execute(),
       await db.selectFrom("gate_terms").select("job").orderBy("job").execute(),
       await db.selectFrom("gate_uploads").select("patch").where("job", "=", job.id).execute(),
+      await db.selectFrom("gate_runs").select("fault").where("job", "=", job.id).execute(),
       await findReceipt(db, job.id),
       await job.read(),
     ]);
@@ -267,7 +258,9 @@ test("if the journal cannot be written, nothing is stored, signed or sent", asyn
   await job.commit(RIGHT);
   await onlyWithJournal(() => gate.act({ type: "terms.sign", parameters: world.termsWith(), context: AS.client }));
   await onlyWithJournal(() => uploadPatch(gate, job.asAgent, job.id, RIGHT));
-  await onlyWithJournal(() => runPatch(gate, AS.service, job.id));
+  const { run, sealed, patch } = (await onlyWithJournal(() => startRun(gate, AS.worker, job.id)))!;
+  const report = await runOnce(sealed, patch);
+  await onlyWithJournal(() => submitEvidence(gate, AS.worker, { job: job.id, run }, report));
   const message = await onlyWithJournal(() => sign(job));
   await onlyWithJournal(() => issue(job));
   await onlyWithJournal(() => postVerdict(gate, AS.service, message));

@@ -1,7 +1,7 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
-import type { KyselyPlugin } from "kysely";
+import type { KyselyPlugin, RootOperationNode } from "kysely";
 import { inject } from "vitest";
 import type { Call } from "../../services/escrow/calls.js";
 import { openChainEscrow } from "../../services/escrow/chain/open-chain-escrow.js";
@@ -97,7 +97,7 @@ export async function openWorld(kind: "chain" | "shadow", options: Partial<GateO
     secondCheck: async () => python,
     runCandidate: runOnce,
     beforeReading: async (): Promise<unknown> => undefined,
-    beforeQuery: (() => undefined) as (kind: string) => void,
+    beforeQuery: (() => undefined) as (kind: string, node: RootOperationNode) => void,
   };
   const hooks = { ...usual };
   const closers: (() => Promise<void>)[] = [];
@@ -106,7 +106,7 @@ export async function openWorld(kind: "chain" | "shadow", options: Partial<GateO
   async function anotherGate() {
     const pool = connect(store.url);
     const plugin: KyselyPlugin = {
-      transformQuery: ({ node }) => (hooks.beforeQuery(node.kind), node),
+      transformQuery: ({ node }) => (hooks.beforeQuery(node.kind, node), node),
       transformResult: async ({ result }) => result,
     };
     const own = pool.withPlugin(plugin);

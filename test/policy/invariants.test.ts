@@ -13,9 +13,11 @@ import { BARE, dataOf, edited, request, setInput } from "./shipped.js";
 /** The rules of these actions that an operator may drop. */
 const OPTIONAL: Partial<Record<ActionType, string[]>> = {
   "patch.submit": ["job_takes_patch", "before_deadline", "size_in_bounds", "three_judged_submissions", "upload_quota"],
-  "candidate.run": ["not_yet_judged", "task_is_stored", "three_judged_submissions", "attempts_quota", "hourly_quota"],
+  "candidate.run": ["three_judged_submissions", "attempts_quota", "hourly_quota"],
   "hidden_tests.show": ["hourly_quota"],
-  "hidden_tests.erase": ["not_yet_erased"],
+  "task.screen": ["attempts_quota"],
+  "task.approve": ["task_is_admitted"],
+  "decision.post": ["receipt_is_posted"],
 };
 
 function check(type: ActionType, edit: (data: FileData) => void) {
@@ -63,7 +65,7 @@ test.each<[ActionType, string, string, string]>([
   ["terms.sign", "reviewer_on_roster", "parameters.reviewer", "parameters.client"],
   ["terms.sign", "dispute_window", ">= 1", ">= 0"],
   ["job.expire", "never_a_payout", " && jobKeyRevoked", ""],
-  ["candidate.run", "patch_is_committed", "==", "!="],
+  ["fix.show", "passed_or_paid", '== "PASS"', '!= "NONE"'],
   ["candidate.run", "job_awaits_verdict", '== "submitted"', 'in ["claimed", "submitted"]'],
   ["patch.submit", "from_claiming_agent", "==", "!="],
 ])("%s is unsound when %s has %j changed to %j", (type, rule, from, to) =>

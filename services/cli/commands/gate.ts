@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { withLedgerOptions } from "../escrow/ledger-options.js";
+import type { ExportOptions } from "../gate/export.js";
 import type { JudgeOptions } from "../gate/judge.js";
 import { parseDuration } from "../gate/parse-duration.js";
 import type { TermsOptions } from "../gate/terms.js";
@@ -8,6 +9,7 @@ import { examples } from "../output.js";
 import { sandboxOption } from "../watched.js";
 
 const JOB = "the job's id, or its terms file";
+const TASK = "the task's digest, or the terms file of one of its jobs";
 const POLICY = ["--policy <dir>", "the policy's folder (default: the one that comes with fixbond)"] as const;
 const WINDOWS = [
   ["--fund-within", "for the client to fund the job", "7d"],
@@ -48,7 +50,7 @@ export function registerGate(program: Command): void {
     "screen a task, and write signed terms for its client to fund; exits with 2 if the task is not admitted",
     "my-task --client $CLIENT --reviewer $REVIEWER --bounty 100 --deposit 5 --dispute-window 10m --out terms.json",
   )
-    .argument("<task>", "the task's folder")
+    .argument("<task>", "the task's folder, or the digest of a task that the gate keeps")
     .requiredOption("--client <address>", "who funds the job")
     .requiredOption("--reviewer <address>", "who decides holds; must be on the roster")
     .requiredOption("--bounty <amount>", "in token units")
@@ -86,8 +88,14 @@ export function registerGate(program: Command): void {
   action("settle", "end a job's state once its time is up: carry out the verdict, or time out", "terms.json")
     .argument("<job>", JOB)
     .action(async (job: string, options: GateCommandOptions) => (await import("../gate/end.js")).settle(job, options));
-  action("erase", "erase a finished task's hidden tests, reference, seal and evidence, for good", "terms.json")
-    .argument("<task>", "the task's digest, or the terms file of one of its jobs")
+  action("export", "write a task that you made with `gate terms`, and its seal, for replay", "terms.json --out sealed")
+    .argument("<task>", TASK)
+    .requiredOption("--out <dir>", "a folder that is new or empty")
+    .action(async (task: string, options: ExportOptions) =>
+      (await import("../gate/export.js")).exportKept(task, options),
+    );
+  action("erase", "erase a finished task's files, seal, patches and evidence, for good", "terms.json")
+    .argument("<task>", TASK)
     .action(async (task: string, options: GateCommandOptions) =>
       (await import("../gate/erase.js")).erase(task, options),
     );

@@ -1,20 +1,24 @@
 import { randomBytes } from "node:crypto";
-import { writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { formatTime } from "../../../verifier-js/format/scalars.js";
 import { jobId, type Terms } from "../../../verifier-js/format/terms.js";
 import { formatAmount, parseAmount, type TokenUnit } from "../../escrow/amounts.js";
 import { invitations } from "../../escrow/invitations.js";
 import { signTerms } from "../../gate/steps/open-job.js";
+import { showScreening } from "../../gate/steps/own-task.js";
 import { createTask } from "../../gate/steps/work-here.js";
 import { screenForGate } from "../../gate/tasks/screen-for-gate.js";
 import { Refusal } from "../../verdict/diagnostic.js";
+import type { Seal } from "../../verdict/screening/seal.js";
 import { loadTask } from "../../verdict/task/load-task.js";
+import type { Task } from "../../verdict/task/task.js";
 import { describeSeal } from "../check/describe-seal.js";
 import { readAddress } from "../escrow/read-address.js";
 import { formatTermsFile, MAX_INVITED } from "../escrow/terms-file.js";
 import { printJson, printLines } from "../output.js";
+import { digestIn } from "./name-task.js";
 import { requireNewFile, unwritable } from "./out-file.js";
-import { type GateCommandOptions, withGate } from "./with-gate.js";
+import { type AtTheGate, type GateCommandOptions, withGate } from "./with-gate.js";
 
 type Windows = Pick<Terms, "claimWindow" | "submitWindow" | "verdictWindow" | "disputeWindow" | "reviewWindow">;
 
@@ -30,8 +34,8 @@ export interface TermsOptions extends GateCommandOptions, Windows {
 }
 
 /** Runs `fixbond gate terms`, and returns its exit status. */
-export async function terms(folder: string, options: TermsOptions): Promise<number> {
-  const task = loadTask(folder);
+export async function terms(argument: string, options: TermsOptions): Promise<number> {
+  const task = (existsSync(argument) ? undefined : digestIn(argument)) ?? loadTask(argument);
   const { out, claimWindow, submitWindow, verdictWindow, disputeWindow, reviewWindow } = options;
   const [client, reviewer] = [readAddress(options.client, "--client"), readAddress(options.reviewer, "--reviewer")];
   const invited = [...new Set((options.invite ?? []).map((agent) => readAddress(agent, "--invite")))];
@@ -39,11 +43,11 @@ export async function terms(folder: string, options: TermsOptions): Promise<numb
     throw new Refusal("TOO_MANY_INVITED", `At most ${MAX_INVITED} agents fit the file.`);
   requireNewFile(out);
 
-  const { digest, seal, token, signed } = await withGate(options, async ({ gate, escrow, host, operator }) => {
+  const { digest, seal, token, signed } = await withGate(options, async (at) => {
+    const { gate, escrow, operator } = at;
     const { chainId, contract, token } = escrow.ledger;
     const money = moneyOf(options, token);
-    const here = await host();
-    const created = await createTask(gate, operator, task, (files) => screenForGate(files, here));
+    const created = await sealed(at, task);
     if (!created.seal.admitted) return { ...created, token, signed: undefined };
     const parameters = {
       ...{ chainId, contract, salt: randomBytes(32).toString("hex"), task: created.digest, client, reviewer },
@@ -63,6 +67,16 @@ export async function terms(folder: string, options: TermsOptions): Promise<numb
   if (options.json) printJson({ ...screening, ...(signed && { job: jobId(signed.terms), ...signed, path: out }) });
   else printLines([...describeSeal(seal), ...(signed ? describeTerms(signed.terms, token, out) : [])]);
   return signed ? 0 : 2;
+}
+
+/** Files are screened as a new task. A digest names one that the gate keeps already. */
+async function sealed(
+  { gate, host, operator }: AtTheGate,
+  task: Task | string,
+): Promise<{ digest: string; seal: Seal }> {
+  if (typeof task === "string") return { digest: task, seal: await showScreening(gate, operator, task) };
+  const here = await host();
+  return createTask(gate, operator, task, (files) => screenForGate(files, here));
 }
 
 function moneyOf(options: TermsOptions, token: TokenUnit): Pick<Terms, "bounty" | "deposit" | "bond"> {
