@@ -60,7 +60,11 @@ function withJob(local: Statement, job: JobFacts, worker: string | null): Servic
   const { terms, payee, policy, approved, secondCheck } = job;
   const finding = afterSecondCheck(local.predicate, secondCheck);
   const task = { ...local.predicate.task, approved };
-  const statement = { ...local, predicate: { ...local.predicate, ...finding, task, terms, payee, worker, policy } };
+  // A receipt is public, and its paths are the agent's own text, which only a PASS gives away.
+  const { candidate: full } = local.predicate;
+  const candidate = finding.verdict === "PASS" ? full : { ...full, setAside: { ...full.setAside, paths: [] } };
+  const members = { ...finding, task, candidate, terms, payee, worker, policy };
+  const statement = { ...local, predicate: { ...local.predicate, ...members } };
   // A payload is stored once for a submission, so one that can never verify must not get that far.
   const { predicate } = checkStatement(canonicalBytes(statement));
   checkTerms(predicate);
