@@ -185,6 +185,7 @@ export async function openWorld(kind: "chain" | "shadow", options: Partial<GateO
       settlementKey,
     },
     ...{ anotherGate, addTask, send, termsWith, job },
+    databaseUrl: store.url,
     root: (await currentList(home, clock())).root,
     reset: () => void Object.assign(hooks, usual),
     async skip(seconds: number): Promise<void> {

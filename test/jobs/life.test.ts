@@ -8,6 +8,7 @@ import { EscrowRefusal } from "../../services/escrow/refusals.js";
 import { loserOf } from "../../services/escrow/shadow/money.js";
 import { applyCall, type Effect } from "../../services/escrow/shadow/rules.js";
 import type { Caller } from "../../services/jobs/caller.js";
+import { backOff } from "../../services/jobs/life/back-off.js";
 import { type Life, newLife } from "../../services/jobs/life/life.js";
 import { nextStep } from "../../services/jobs/life/next-step.js";
 import { type Happening, transition } from "../../services/jobs/life/transition.js";
@@ -106,6 +107,16 @@ describe("the next step", () => {
     expect([7999, 8000].map((now) => nextStep(forged, now).step)).toEqual(["freeze", undefined]);
     expect(nextStep({ ...forged, keyRevoked: true }, 8000).step).toBe("settle");
   });
+});
+
+test.each([
+  [0, Infinity, 1],
+  [5, Infinity, 32],
+  [5000, Infinity, 900],
+  [9, 100, 50],
+  [9, 1, 1],
+])("after %i failures, with %d s left, a step waits %i s", (failures, left, seconds) => {
+  expect(backOff(failures, left)).toBe(seconds);
 });
 
 describe("beside the ledger's rules", () => {
@@ -219,7 +230,8 @@ describe("who sees what", () => {
     ["download", {}, "client agent contender"],
     ["readInvited", {}, "operator client"],
     ["readReceipt", {}, "operator agent"],
-    ["readReceipt", { verdict: "FAIL" }, "operator client reviewer agent contender onlooker"],
+    ["readReceipt", { verdict: "FAIL", state: "held" }, "operator reviewer agent"],
+    ["readReceipt", { verdict: "FAIL", finding }, "operator client reviewer agent contender onlooker"],
     ["downloadFix", {}, ""],
     ["downloadFix", { verdict: "FAIL", outcome: "refund" }, ""],
     ["downloadFix", { verdict: "INCONCLUSIVE", outcome: "unwind" }, ""],

@@ -5,9 +5,8 @@ import type { Caller } from "../caller.js";
 import { catchUp, type Follower } from "../life/catch-up.js";
 import { type VisibleJob, visibleJob } from "../records/visible-job.js";
 
-/** The job with all that the ledger has confirmed. A caller who may not see it costs the ledger nothing. */
+/** The job with all that the ledger has confirmed. */
 export async function currentJob(parts: Follower, caller: Caller, id: string): Promise<VisibleJob> {
-  await visibleJob(parts, caller, id);
   await catchUp(parts);
   return visibleJob(parts, caller, id);
 }

@@ -5,16 +5,13 @@ import { AS_SERVICE } from "../context-of.js";
 import { describeFault } from "../describe-fault.js";
 import type { Parts } from "../parts.js";
 import { findJob, type JobRecord } from "../records/job-record.js";
+import { backOff } from "./back-off.js";
 import { catchUp } from "./catch-up.js";
 import { releaseJob, whileLeased } from "./leases.js";
 import { nextStep, type Step } from "./next-step.js";
 import { patchArrived, record, runsEnded } from "./run-progress.js";
 
 type Driver = Pick<Parts, "db" | "gate" | "escrow" | "clock" | "log">;
-
-const FIRST_RETRY_MS = 1000;
-/** The gate journals each denial and each failure, so a step that keeps failing is tried about a hundred times a day. */
-const LONGEST_RETRY_MS = 900_000;
 
 /**
  * Takes a leased job's next step, and releases it. While the ledger or the database is out of reach this throws before
@@ -37,8 +34,8 @@ export async function driveJob(parts: Driver, leased: JobRecord): Promise<void> 
         "A job's step failed, and will be retried",
       );
     }
-    // A step that worked has changed the job, and then this is not stored. No back-off outlasts the next deadline.
-    return { job, due: until, retryInMs: Math.min(FIRST_RETRY_MS * 2 ** job.failures, LONGEST_RETRY_MS) };
+    // A step that worked has changed the job, and then this is not stored.
+    return { job, due: until, retryInMs: 1000 * backOff(job.failures, (until ?? Infinity) - now) };
   });
   await releaseJob(db, job, schedule);
 }

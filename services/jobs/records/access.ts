@@ -3,7 +3,7 @@ import type { JobRecord } from "./job-record.js";
 
 type Job = Pick<
   JobRecord,
-  "state" | "public" | "client" | "reviewer" | "agent" | "key" | "keyRevoked" | "verdict" | "outcome"
+  "state" | "public" | "client" | "reviewer" | "agent" | "key" | "keyRevoked" | "verdict" | "finding" | "outcome"
 >;
 
 /** What a caller is to a job. `agent` has claimed it, and a `contender` is an agent who is free to. */
@@ -33,7 +33,8 @@ export const MAY = {
   // An agent risks a deposit, so it sees the code before it claims.
   download: (who) => who === "client" || who === "agent" || who === "contender",
   // Others wait until it is posted: a PASS that never gets there would tell the client of a fix that is not theirs.
-  readReceipt: (who, job) => who === "agent" || who === "operator" || job.verdict !== null,
+  readReceipt: (who, job) =>
+    who === "agent" || who === "operator" || job.finding !== null || (who === "reviewer" && job.state === "held"),
   downloadFix: (who, job) => who === "client" && fixIsDelivered(job),
   // The reviewer's words can quote the patch.
   readDecision: (who, job) => who === "agent" || who === "reviewer" || (who === "client" && fixIsDelivered(job)),

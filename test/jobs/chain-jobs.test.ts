@@ -1,0 +1,89 @@
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { disputeStatement } from "../../services/jobs/records/disputes.js";
+import { openServiceKeys } from "../../services/signing/keys/open-service-keys.js";
+import type { Refusal } from "../../services/verdict/diagnostic.js";
+import { sha256 } from "../../services/verdict/tree/tree.js";
+import { verdictDigest } from "../../verifier-js/format/settlement.js";
+import { jobId } from "../../verifier-js/format/terms.js";
+import { RIGHT } from "../gate/small-task.js";
+import { refusalOf } from "../gate/world.js";
+import { wallets } from "../support/chain.js";
+import { client, type JobWorld, openJobWorld } from "./job-world.js";
+
+let w: JobWorld;
+beforeAll(async () => void (w = await openJobWorld("chain")), 300_000);
+afterAll(() => w?.close());
+
+const stolenKey = async () => (await openServiceKeys(w.home, new Date())).settlement;
+const hintOf = (work: Promise<unknown>): Promise<unknown> =>
+  work.catch(({ diagnostic }: Refusal) => `${diagnostic.code}: ${diagnostic.hint}`);
+
+test("parties send their own transactions, and the service follows them to the payout", async () => {
+  const [job, agent] = [await w.open(), await w.newAgent()];
+  const { id, terms } = job;
+  expect(await hintOf(w.ask(client, "fundJob", id))).toMatch(/^SEND_ON_CHAIN: .*`fixbond escrow fund TERMS`/);
+  await w.fund(job);
+  // The agent knows of the funding before the service does.
+  expect(await hintOf(w.ask(agent, "claimJob", id))).toMatch(
+    `SEND_ON_CHAIN: Send it with \`fixbond escrow claim ${id}\``,
+  );
+  expect((await w.ask(client, "fundJob", id)).state).toBe("open");
+  await w.send(agent.wallet, { type: "claim", job: terms });
+  expect((await w.ask(agent, "submitPatch", id, { body: RIGHT })).committed).toBe(false);
+  expect([(await w.ask(agent, "claimJob", id)).state, await w.queued(id)]).toEqual(["claimed", 0]);
+  await w.send(agent.wallet, { type: "submit", job: terms, patch: sha256(RIGHT) });
+  await w.drive();
+  await w.work(id);
+  await w.drive();
+
+  const dispute = () => w.ask(client, "disputeJob", id, { body: { statement: "It is slow." } });
+  expect(await refusalOf(dispute())).toBe("SEND_ON_CHAIN");
+  expect(await disputeStatement(w.db, id)).toBeNull();
+  await w.send(wallets.client, { type: "dispute", job: terms });
+  expect([(await dispute()).hold, await disputeStatement(w.db, id)]).toEqual(["dispute", "It is slow."]);
+  await w.skip(5000);
+  await w.drive();
+  expect(await w.timeline(id)).toBe("created funded claimed submitted queued running signing judged held settled");
+  expect((await w.escrow.balances(agent.address!)).credit).toBe("1070");
+});
+
+test("a patch that follows its digest is queued at once, and a reorganisation takes the job back", async () => {
+  const { id, terms, agent } = await w.claimed();
+  const snapshot = await w.chain!.rpc("evm_snapshot", []);
+  await w.send(agent.wallet, { type: "submit", job: terms, patch: sha256(RIGHT) });
+  expect((await w.ask(agent, "submitPatch", id, { body: RIGHT })).committed).toBe(true);
+  expect([(await w.view(id)).stage, await w.queued(id)]).toEqual(["queued", 1]);
+
+  await w.chain!.rpc("evm_revert", [snapshot]);
+  await w.skip(1);
+  await w.drive();
+  expect([await w.view(id), await w.queued(id)]).toMatchObject([{ state: "claimed", stage: null, patch: null }, 0]);
+  await w.skip(2000);
+  await w.drive();
+  expect(await w.timeline(id)).toBe("created funded claimed submitted queued claimed settled");
+});
+
+test("a thief's terms are ignored and its verdict is frozen, and revoking the key closes its open jobs", async () => {
+  const thief = await stolenKey();
+  const forged = w.termsWith();
+  await w.send(wallets.client, { type: "fund", terms: forged, signature: await thief.signDigest(jobId(forged)) });
+  const [{ id, terms, agent }, open] = [await w.claimed(), await w.open()];
+  await w.fund(open);
+  const verdict = { job: id, patch: sha256(RIGHT), payee: agent.address!, verdict: "PASS", receipt: id } as const;
+  await w.send(agent.wallet, { type: "submit", ...verdict });
+  const signature = await thief.signDigest(verdictDigest(terms, verdict));
+  await w.send(agent.wallet, { type: "postVerdict", ...verdict, signature });
+  await w.drive();
+  expect(await refusalOf(w.view(jobId(forged)))).toBe("JOB_NOT_FOUND");
+  expect(await w.view(id)).toMatchObject({ state: "held", hold: "freeze", verdict: "PASS", reason: null });
+  expect(w.logs.join()).toMatch(/this database never signed[^]*the gate never signed/);
+
+  const listed = async () => (await w.ask(undefined, "listJobs")).items.map((job) => job.id);
+  expect(await listed()).toEqual([open.id]);
+  await w.send(wallets.admin, { type: "revokeKey", key: thief.address });
+  expect(await refusalOf(w.ask(agent, "claimJob", open.id))).toBe("KEY_REVOKED");
+  expect([await listed(), (await w.view(id)).keyRevoked]).toEqual([[], true]);
+  await w.skip(5000);
+  await w.drive();
+  expect((await w.view(id)).outcome).toBe("unwind");
+});
