@@ -2,6 +2,7 @@ import { sql } from "kysely";
 import pg from "pg";
 import type { Logger } from "pino";
 import type { Database } from "../store/database.js";
+import { describeFault } from "./describe-fault.js";
 
 const RECONNECT_MS = 500;
 const TIMEOUT_MS = 10_000;
@@ -30,7 +31,7 @@ export function openNotifications(url: string, log: Logger): Notifications & { c
     try {
       listener(payload);
     } catch (error) {
-      log.error({ err: error }, "A listener failed");
+      log.error({ fault: describeFault(error) }, "A listener failed");
     }
   };
   const tell = (channel: string, payload?: string): void => {

@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { describeFault } from "./describe-fault.js";
 import type { Duty } from "./duty.js";
 import type { Parts } from "./parts.js";
 
@@ -71,7 +72,10 @@ async function attempt({ log, clock }: Needs, duty: Duty, state: DutyState, sign
     return more ? 0 : duty.everyMs;
   } catch (error) {
     if (signal.aborted) return 0;
-    log[state.failures === 0 ? "error" : "debug"]({ duty: duty.name, err: error }, "A duty failed, and will be retried");
+    log[state.failures === 0 ? "error" : "debug"](
+      { duty: duty.name, fault: describeFault(error) },
+      "A duty failed, and will be retried",
+    );
     return Math.min(FIRST_RETRY_MS * 2 ** state.failures++, LONGEST_RETRY_MS);
   }
 }

@@ -17,7 +17,7 @@ function faultOf(flags: SettingFlags, env: NodeJS.ProcessEnv = {}): string {
 test("with no settings, it is a private service on loopback with the local chain and one worker", () => {
   expect(readSettings({}, { DATABASE_URL: " " })).toEqual({
     ...{ host: "127.0.0.1", port: 8420, chain: "local", workers: 1, sandbox: "bubblewrap", logLevel: "info" },
-    ...{ workersBesideKeys: false, privateWebhooks: false },
+    ...{ workersBesideKeys: false, privateWebhooks: false, lease: 30 },
   });
 });
 

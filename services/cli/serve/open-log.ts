@@ -1,15 +1,9 @@
 import { type DestinationStream, type Logger, pino } from "pino";
+import { describeFault } from "../../jobs/describe-fault.js";
 
-/** JSON lines, by default on standard error. */
-export function openLog(level: string, destination?: DestinationStream): Logger {
-  const options = { level, timestamp: pino.stdTimeFunctions.isoTime, serializers: { err: describeError } };
-  return pino(options, destination ?? pino.destination({ fd: 2, sync: true }));
-}
-
-/** Nothing else of an error is kept: a driver's may carry a row, a command's arguments or a URL. */
-function describeError(error: unknown): object {
-  if (!(error instanceof Error)) return { message: String(error) };
-  const { name, message, stack, code, hint, diagnostic } = error as Error & Record<string, unknown>;
-  const expected = diagnostic ?? (typeof hint === "string" ? { code, hint } : undefined);
-  return { name, message, ...(expected ?? { code, stack }) };
+/** JSON lines. Whatever is logged as `err` loses the words that could quote a secret. */
+export function openLog(level: string, destination: DestinationStream): Logger {
+  const formatters = { level: (name: string) => ({ level: name }) };
+  const serializers = { err: (error: unknown) => describeFault(error) };
+  return pino({ level, base: null, formatters, serializers, timestamp: pino.stdTimeFunctions.isoTime }, destination);
 }

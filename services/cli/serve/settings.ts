@@ -29,7 +29,7 @@ const schema = z.object({
   workers: value.wholeNumber(0, 64).default(1),
   workersBesideKeys: value.yesOrNo.default(false),
   sandbox: value.oneOf(["bubblewrap", "container", "microvm"]).default("bubblewrap"),
-  lease: value.duration("2s", "1h").optional(),
+  lease: value.duration("2s", "1h").default(30),
   policy: z.string().optional(),
   witnesses: z.string().optional(),
   rateLimit: value.wholeNumber(1, 10 ** 9).optional(),
@@ -57,7 +57,8 @@ export function readSettings(flags: SettingFlags, env: NodeJS.ProcessEnv): Setti
     ...conflicts(given),
   ];
   if (parsed.success && faults.length === 0) return parsed.data;
-  const message = faults.length === 1 ? faults.join("") : [`${faults.length} settings are wrong:`, ...faults].join("\n");
+  const message =
+    faults.length === 1 ? faults.join("") : [`${faults.length} settings are wrong:`, ...faults].join("\n");
   throw new Refusal("SETTINGS_INVALID", message, { hint: "`fixbond serve --help` describes each setting." });
 }
 

@@ -7,7 +7,7 @@ const PATIENCE_MS = 3000;
 const BUCKETS = [0.005, 0.025, 0.1, 0.25, 1, 5, 30];
 
 export interface Metrics {
-  /** `route` is an operation's id, never a path: labels must be few. */
+  /** `route` is a method and a pattern, never an address: labels must be few. */
   countRequest(route: string, status: number, seconds: number): void;
   /** In Prometheus's text format. A source that fails, or is slow, is left out and shown as down. */
   render(): Promise<string>;

@@ -18,4 +18,15 @@ export function single(name: Family["name"], help: string, value: number | undef
   return { name, help, samples: value === undefined ? [] : [[{}, value]] };
 }
 
-export const secondsOf = (time: Date | string): number => new Date(time).getTime() / 1000;
+/** A metric with a sample for each item. */
+export function each<Item>(
+  name: Family["name"],
+  help: string,
+  items: readonly Item[],
+  sampleOf: (item: Item) => Family["samples"][number],
+): Family {
+  return { name, help, samples: items.map(sampleOf) };
+}
+
+/** Since 1970. Never is 0. */
+export const secondsOf = (time: Date | string | undefined): number => new Date(time ?? 0).getTime() / 1000;

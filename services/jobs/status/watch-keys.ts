@@ -1,5 +1,5 @@
-import type { InstalledList } from "../../signing/keys/key-store.js";
-import { KeyStore } from "../../signing/keys/key-store.js";
+import { HostError } from "../../../sandbox/host-error.js";
+import { type InstalledList, KeyStore } from "../../signing/keys/key-store.js";
 import { listWithRoles, SERVICE_ROLES, usableKey } from "../../signing/keys/usable-keys.js";
 import type { Parts } from "../parts.js";
 import { rememberFor } from "../remember-for.js";
@@ -7,8 +7,8 @@ import { rememberFor } from "../remember-for.js";
 const FRESH_MS = 5000;
 
 export interface KeyStatus extends InstalledList {
-  /** Whether this host can sign receipts, settlements and checkpoints now. */
-  readonly usable: boolean;
+  /** Why this host cannot sign receipts, settlements and checkpoints now. */
+  readonly problem?: HostError;
 }
 
 /** The installed list, as of a few seconds ago: reading it takes a lock and checks a signature. */
@@ -18,9 +18,10 @@ export function watchKeys({ home, clock }: Pick<Parts, "home" | "clock">): () =>
       const trust = await listWithRoles(store, SERVICE_ROLES, clock());
       try {
         for (const role of SERVICE_ROLES) usableKey(store, trust, role, clock());
-        return { ...trust, usable: true };
-      } catch {
-        return { ...trust, usable: false };
+        return trust;
+      } catch (problem) {
+        if (!(problem instanceof HostError)) throw problem;
+        return { ...trust, problem };
       }
     }),
   );

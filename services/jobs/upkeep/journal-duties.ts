@@ -8,6 +8,7 @@ import { currentList } from "../../signing/keys/current-list.js";
 import { openJournalSigner } from "../../signing/keys/open-journal-signer.js";
 import type { Duty } from "../duty.js";
 import type { Parts } from "../parts.js";
+import { chore } from "./chore.js";
 
 const WITNESS_TIMEOUT_MS = 15_000;
 
@@ -15,15 +16,10 @@ type Needs = Pick<Parts, "home" | "db" | "journal" | "clock">;
 
 /** The journal's upkeep. `witnesses` is as in FIXBOND_WITNESSES. */
 export function journalDuties(parts: Needs, witnesses: string | undefined): Duty[] {
-  const duty = (name: string, everyMs: number, work: (signal: AbortSignal) => Promise<void>): Duty => ({
-    name,
-    everyMs,
-    round: (signal) => work(signal).then(() => false),
-  });
   return [
-    duty("checkpoint", 5000, () => coverJournal(parts)),
-    duty("count-reads", 60_000, () => parts.journal.flush()),
-    ...(witnesses ? [duty("witnesses", 15_000, (signal) => askThoseBehind(parts, witnesses, signal))] : []),
+    chore("checkpoint", 5000, () => coverJournal(parts)),
+    chore("count-reads", 60_000, () => parts.journal.flush()),
+    ...(witnesses ? [chore("witnesses", 15_000, (signal) => askThoseBehind(parts, witnesses, signal))] : []),
   ];
 }
 

@@ -9,6 +9,8 @@ const serviceView = z.object({
   /** Pin it only after comparing it with one that you have from the operator by another way. */
   root: z.string(),
   developmentKeys: z.boolean(),
+  /** The C2SP verifier keys of the journal's active witnesses. The signed key list vouches for them. */
+  witnesses: z.array(z.string()),
   policy: digest,
   now: ledgerTime,
   ledger: z.object({
@@ -17,7 +19,7 @@ const serviceView = z.object({
     chainId: count,
     contract: address,
     token: z.object({ address, symbol: z.string(), decimals: count }),
-    /** Only the local chain's. An operator's own endpoint may hold an API key. */
+    /** Only the local chain's, and only for a caller with a token. An operator's own endpoint may hold an API key. */
     rpcUrl: z.string().nullable(),
   }),
   limits: z.object({
@@ -56,7 +58,7 @@ export const PUBLIC_ROUTES = {
   listCheckpoints: {
     ...get,
     path: "/v1/journal/checkpoints",
-    summary: "List the signed checkpoints, largest first",
+    summary: "List the signed checkpoints, largest first. The first covers the journal, but for its last few seconds",
     query: z.object(paging),
     response: pageOf(checkpoint),
   },

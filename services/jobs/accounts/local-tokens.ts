@@ -1,0 +1,66 @@
+import { lockUntilEnd } from "../../store/lock-until-end.js";
+import { Refusal } from "../../verdict/diagnostic.js";
+import type { Role } from "../../wire/scalars.js";
+import type { Duty } from "../duty.js";
+import { createAccount, findAccount } from "./accounts.js";
+import { type AccountParts, LOCAL_OPERATOR } from "./record-change.js";
+import { issueToken, revokeToken } from "./tokens.js";
+
+export const FIRST_OPERATOR = "admin";
+export const LOCAL_WORKER = "local-worker";
+
+/** A token keeps this as its session until it has been shown, so the next one issued under it revokes it. */
+const UNSHOWN = "first-start";
+const WORKER_TOKEN_SECONDS = 600;
+
+/** Calls `show` with a token if no operator has ever been given one. If that fails, the next call tries again. */
+export async function offerFirstToken(parts: AccountParts, show: (token?: string) => Promise<void>): Promise<void> {
+  await parts.db.transaction().execute(async (holder) => {
+    await lockUntilEnd(holder, "first token");
+    const shown = holder
+      .selectFrom("tokens")
+      .innerJoin("accounts", "name", "account")
+      .select("id")
+      .where("role", "=", "operator")
+      .where("tokens.session", "is distinct from", UNSHOWN);
+    if (await shown.limit(1).executeTakeFirst()) return show();
+    await ensureAccount(parts, FIRST_OPERATOR, "operator");
+    const by = { ...LOCAL_OPERATOR, session: UNSHOWN };
+    const { id, token } = await issueToken(parts, FIRST_OPERATOR, { label: "Shown at the first start" }, by);
+    await show(token);
+    await holder.updateTable("tokens").set({ session: null }).where("id", "=", id).execute();
+  });
+}
+
+export async function issueOperatorToken(parts: AccountParts): ReturnType<typeof issueToken> {
+  await ensureAccount(parts, FIRST_OPERATOR, "operator");
+  return issueToken(parts, FIRST_OPERATOR, { label: "Issued on the service's host" });
+}
+
+export interface WorkerToken {
+  readonly token: string;
+  /** Puts off its expiry, so that it outlives a killed service by minutes only. */
+  readonly renewal: Duty;
+  close(): Promise<unknown>;
+}
+
+/** For the workers that the service starts itself. */
+export async function issueWorkerToken(parts: AccountParts): Promise<WorkerToken> {
+  await ensureAccount(parts, LOCAL_WORKER, "worker");
+  const { id, token } = await issueToken(parts, LOCAL_WORKER, { expiresIn: WORKER_TOKEN_SECONDS });
+  async function round(): Promise<boolean> {
+    const expiry = new Date(parts.clock().getTime() + WORKER_TOKEN_SECONDS * 1000);
+    await parts.db.updateTable("tokens").set({ expires_at: expiry }).where("id", "=", id).execute();
+    return false;
+  }
+  const renewal = { name: "renew-worker-token", everyMs: WORKER_TOKEN_SECONDS * 100, round };
+  return { token, renewal, close: () => revokeToken(parts, id) };
+}
+
+async function ensureAccount(parts: AccountParts, name: string, role: Role): Promise<void> {
+  // Under one session, servers that race to create it all succeed.
+  const by = { ...LOCAL_OPERATOR, session: "serve" };
+  const account = (await findAccount(parts.db, name)) ?? (await createAccount(parts, { name, role }, by));
+  if (account.role === role) return;
+  throw new Refusal("ACCOUNT_EXISTS", `The service needs ${name} as its ${role}, but it has the role ${account.role}.`);
+}
