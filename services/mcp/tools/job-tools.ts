@@ -35,9 +35,18 @@ export function addJobTools(mcp: McpServer, client: Client): void {
     input: { job, offset },
     async run({ job, offset }, signal) {
       const [{ ledger }, view] = await Promise.all([client.getService({ signal }), client.getJob({ job, signal })]);
-      const { stage, reason, counts, receipt, approved } = view;
+      const { stage, reason, counts, receipt, approved, submissionsLeft } = view;
       const { text, nextOffset } = excerpt(`${view.title}\n\n${view.bugReport ?? ""}`, offset);
-      const facts = { ...factsOf(view, ledger, view.now), approved, stage, reason, counts, receipt, nextOffset };
+      const facts = {
+        ...factsOf(view, ledger, view.now),
+        approved,
+        submissionsLeft,
+        stage,
+        reason,
+        counts,
+        receipt,
+        nextOffset,
+      };
       return { facts, untrusted: text };
     },
   });

@@ -21,6 +21,7 @@ export function describeView(job: JobView, ledger: Ledger): string[] {
     ...rows({ Title: oneLine(job.title) }),
     ...describeJob(job.terms, readingOf(job), ledger),
     ...rows({ Tests: tested, Reason: job.reason && oneLine(job.reason), Passed: describeCounts(job) }),
+    ...(job.submissionsLeft === 0 ? ["You have no submission left on this task: a claim would lose its deposit."] : []),
   ];
 }
 
