@@ -1,3 +1,5 @@
+import { MAX_FAULTS } from "../../gate/records/runs.js";
+
 /** Why a lease brought no result. */
 export type Setback =
   /** The worker fell silent. */
@@ -11,7 +13,6 @@ export type Setback =
 
 /** Below the shipped policy's quota of twenty. */
 export const MAX_ATTEMPTS = 10;
-export const MAX_FAULTS = 3;
 
 interface Counts {
   readonly attempts: number;
