@@ -53,7 +53,7 @@ export function explainApiError(error: unknown): unknown {
   return new Refusal(code, message, { ...(hint && { hint }), ...(path && { path }) }, { cause: error });
 }
 
-async function readToken(path: string): Promise<string> {
+export async function readToken(path: string): Promise<string> {
   // The name is not shown: it might be the token itself, given by mistake.
   const content = await readFileStart(resolve(path), "the token", 4096).catch(() => undefined);
   const token = content && decodeText(content)?.trim();

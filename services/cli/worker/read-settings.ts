@@ -3,7 +3,7 @@ import { checkServerUrl } from "../../jobs/worker/server-url.js";
 import type { WorkerSettings } from "../../jobs/worker/start-worker.js";
 import type { SandboxName } from "../../../sandbox/sandbox.js";
 import { Refusal } from "../../verdict/diagnostic.js";
-import { readToken } from "./read-token.js";
+import { readToken } from "../remote/open-server.js";
 
 export interface WorkerOptions {
   readonly server?: string;
@@ -38,5 +38,15 @@ export async function readSettings(
       hint: "Give --concurrency at most the number of cores.",
     });
   }
-  return { serverUrl, allowHttp, queue, concurrency, sandbox, token: await readToken(options.tokenFile, env) };
+  return { serverUrl, allowHttp, queue, concurrency, sandbox, token: await tokenFrom(options.tokenFile, env) };
+}
+
+/** A file comes before the variable. */
+async function tokenFrom(file: string | undefined, env: NodeJS.ProcessEnv): Promise<string> {
+  const token = file ? await readToken(file) : env.FIXBOND_TOKEN?.trim();
+  const hint = "Set FIXBOND_TOKEN to a worker's token, or give --token-file a file that holds it alone.";
+  if (!token) throw new Refusal("TOKEN_MISSING", "No token is given.", { hint });
+  if (!/^[!-~]{1,1000}$/.test(token))
+    throw new Refusal("TOKEN_MALFORMED", "The token has other text with it.", { hint });
+  return token;
 }
