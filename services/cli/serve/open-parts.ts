@@ -6,7 +6,9 @@ import { openMasterKey } from "../../gate/tasks/store/master-key.js";
 import { openNotifications } from "../../jobs/notifications.js";
 import type { Parts } from "../../jobs/parts.js";
 import { openQueue } from "../../jobs/queue/open-queue.js";
+import { secretBox } from "../../jobs/secret-box.js";
 import type { Probed } from "../../jobs/status/service-probes.js";
+import { strandedJobs } from "../../jobs/status/stranded-jobs.js";
 import { type KeyStatus, watchKeys } from "../../jobs/status/watch-keys.js";
 import { witnessAddresses } from "../../journal/witnessing/witness-addresses.js";
 import { serviceAddresses } from "../../signing/keys/service-addresses.js";
@@ -39,7 +41,8 @@ export async function openParts(options: ServiceOptions, closers: Closers): Prom
   await readPolicy();
 
   const { db, url: databaseUrl } = closers.keep(await openStore(home, settings.databaseUrl));
-  await openMasterKey(db, home);
+  // Both keys are made now, so that the folder is whole when it is copied to another server or a backup.
+  await Promise.all([openMasterKey(db, home), secretBox(home).seal("start", "")]);
   signal.throwIfAborted();
   const queue = closers.keep(await openQueue({ databaseUrl, redisUrl: settings.redisUrl }));
   const notifications = closers.keep(openNotifications(databaseUrl, log));
@@ -49,6 +52,8 @@ export async function openParts(options: ServiceOptions, closers: Closers): Prom
     await openGateParts({ home, db, clock, signal, shadowClock, ledger: settings, policy, witnesses }),
   );
   signal.throwIfAborted();
+  for (const stranded of await strandedJobs(gated))
+    log.warn(stranded, "Jobs are live on a ledger that is not followed");
   const { wallet: gasWallet } = await serviceAddresses(home, clock());
   return { ...gated, log, notifications, queue, keys, readPolicy, databaseUrl, gasWallet };
 }
