@@ -187,7 +187,7 @@ describe("runs", () => {
   test("a sandbox fault is retried, and the third holds the job", async () => {
     const job = await submitted();
     const fault = async () => report(job, (await start(job))!.run, { ...passing, runs: [FAULT, FAULT] });
-    for (const _ of [1, 2]) expect(await fault()).toEqual({ sandboxFault: true, runsOver: false });
+    for (let time = 0; time < 2; time++) expect(await fault()).toEqual({ sandboxFault: true, runsOver: false });
     expect(await refusalOf(conclude(job))).toBe("NOT_RUN");
     expect(await fault()).toEqual({ sandboxFault: true, runsOver: true });
     expect(await conclude(job)).toMatchObject({ verdict: "INCONCLUSIVE", reason: "SANDBOX_FAULT" });
@@ -204,7 +204,7 @@ describe("runs", () => {
     await start(next);
     expect(await refusalOf(start(next))).toBe("RULES_BROKEN hourly_quota");
     expect(await refusalOf(conclude(next))).toBe("NOT_RUN");
-    for (const _ of [1, 2]) await abandonRuns(gate, AS.service, next.id);
+    for (let time = 0; time < 2; time++) await abandonRuns(gate, AS.service, next.id);
     expect(await conclude(next)).toMatchObject({ verdict: "INCONCLUSIVE" });
   });
 

@@ -22,7 +22,7 @@ export interface UploadedTask {
 /** By an upload's id, or by a digest. */
 export function findTask(db: Database, task: string): Promise<Row | undefined> {
   const rows = db.selectFrom("gate_tasks").selectAll();
-  return rows.where(({ or, eb }) => or([eb("upload", "=", task), eb("task", "=", task)])).executeTakeFirst();
+  return rows.where((row) => row.or([row("upload", "=", task), row("task", "=", task)])).executeTakeFirst();
 }
 
 export function noTask(): never {

@@ -54,7 +54,7 @@ export class Secrets {
       .selectFrom("gate_tasks")
       .innerJoin("task_keys", "task_keys.upload", "gate_tasks.upload")
       .select(["task_keys.upload", "wrapped"])
-      .where(({ or, eb }) => or([eb("gate_tasks.upload", "=", task), eb("task", "=", task)]))
+      .where((row) => row.or([row("gate_tasks.upload", "=", task), row("task", "=", task)]))
       .executeTakeFirst();
     if (row) return { upload: row.upload, key: decrypt(await this.master(), ["task_keys", row.upload], row.wrapped) };
     const { erased, upload } = (await findTask(this.db, task)) ?? noTask();
