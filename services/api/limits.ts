@@ -10,7 +10,7 @@ export const DEFAULT_LIMITS = {
 
   jsonBytes: MIB,
   uploadBytes: ARCHIVE_LIMITS.bytes,
-  patchBytes: PATCH_LIMITS.bytes as number,
+  patchBytes: PATCH_LIMITS.bytes,
   /** All the large uploads that are in memory at once, and likewise the downloads. */
   bytesAtOnce: 64 * MIB,
   heavyRequestsAtOnce: 1,

@@ -13,8 +13,7 @@ export function sendProblem(error: unknown, reply: FastifyReply, log: Logger): v
   const problem = toProblem(error);
   const { status, code } = problem;
   const { id, routeOptions } = reply.request;
-  const hungUp = reply.raw.destroyed && error instanceof Error && error.name === "AbortError";
-  if (status >= 500 && !(error instanceof Refusal) && !hungUp) {
+  if (status >= 500 && !(error instanceof Refusal) && code !== "SERVER_STOPPING") {
     log.error({ request: id, route: routeOptions.url, code, fault: describeFault(error) }, "A request failed");
   }
   if (status === 401) reply.header("www-authenticate", 'Bearer realm="fixbond"');

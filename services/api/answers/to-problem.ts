@@ -19,6 +19,8 @@ export function toProblem(error: unknown): Problem {
   const { code, message, statusCode } = Object(error) as { code?: unknown; message?: unknown; statusCode?: unknown };
   if (error instanceof HostError) return unavailable(error.code);
   if (PASSING_STATE.test(String(code)) || LOST_CLIENT.test(String(message))) return unavailable("DATABASE_UNREACHABLE");
+  // A handler gave up on its signal. Unless the service is stopping, nobody is left to read this.
+  if (error instanceof Error && error.name === "AbortError") return unavailable("SERVER_STOPPING");
   // From fastify and its plugins.
   if (typeof statusCode === "number" && statusCode >= 400 && statusCode < 500) {
     return problem(statusCode, "REQUEST_MALFORMED", "The request's address or headers cannot be read.");

@@ -1,5 +1,5 @@
 import { Refusal } from "../../verdict/diagnostic.js";
-import { secretBox } from "../secret-box.js";
+import { openSecretBox } from "../secret-box.js";
 import { endLease, type LeasedWebhook, type Message, nextMessage } from "./outbox.js";
 import { postMessage } from "./post-message.js";
 import { retryDelay } from "./retry-delay.js";
@@ -16,10 +16,10 @@ export interface Sending {
 
 /** Makes one attempt at a webhook's next message. If it throws or is aborted, nothing is counted and the lease runs out. */
 export async function deliver(parts: WebhookParts, webhook: LeasedWebhook, sending: Sending): Promise<void> {
-  const { db, home, clock } = parts;
+  const { db, clock } = parts;
   const message = await nextMessage(db, webhook.id, clock());
   if (message) {
-    const { url, secret } = await openTarget(secretBox(home), webhook);
+    const { url, secret } = openTarget(await openSecretBox(parts), webhook);
     const result = await attempt(url, { headers: signMessage(secret, message, clock()), body: message.body }, sending);
     sending.signal.throwIfAborted();
     await record(parts, message, result);

@@ -5,13 +5,10 @@ export interface StoredTarget {
   readonly secret: string;
 }
 
-export function sealTarget(box: SecretBox, webhook: string, target: StoredTarget): Promise<Buffer> {
+export function sealTarget(box: SecretBox, webhook: string, target: StoredTarget): Buffer {
   return box.seal(`webhook ${webhook}`, JSON.stringify(target));
 }
 
-export async function openTarget(
-  box: SecretBox,
-  { id, target }: { id: string; target: Buffer },
-): Promise<StoredTarget> {
-  return JSON.parse(await box.open(`webhook ${id}`, target)) as StoredTarget;
+export function openTarget(box: SecretBox, { id, target }: { id: string; target: Buffer }): StoredTarget {
+  return JSON.parse(box.open(`webhook ${id}`, target)) as StoredTarget;
 }

@@ -6,7 +6,7 @@ import { Refusal } from "../../verdict/diagnostic.js";
 import { type Webhook, type WebhookEvent, webhookEvent } from "../../wire/routes/webhook-routes.js";
 import type { Caller } from "../caller.js";
 import type { Parts } from "../parts.js";
-import { type SecretBox, secretBox } from "../secret-box.js";
+import { openSecretBox, type SecretBox } from "../secret-box.js";
 import { newWebhookSecret } from "./sign-message.js";
 import { openTarget, sealTarget } from "./stored-target.js";
 import type {} from "./tables.js";
@@ -24,8 +24,8 @@ export async function createWebhook(
   rules: TargetRules,
 ): Promise<Webhook & { secret: string }> {
   const { url } = await checkTarget(wanted.url, rules);
-  const [id, box] = [randomUUID(), secretBox(home)];
-  const target = await sealTarget(box, id, { url: url.href, secret: newWebhookSecret() });
+  const [id, box] = [randomUUID(), await openSecretBox({ db, home })];
+  const target = sealTarget(box, id, { url: url.href, secret: newWebhookSecret() });
   const events = webhookEvent.options.filter((event) => wanted.events?.includes(event) ?? true);
   const row = await db.transaction().execute(async (transaction) => {
     await lockUntilEnd(transaction, `webhooks of ${account}`);
@@ -39,17 +39,17 @@ export async function createWebhook(
     const values = { id, account, session, events, target, created_at: clock() };
     return transaction.insertInto("webhooks").values(values).returningAll().executeTakeFirstOrThrow();
   });
-  return { ...(await webhookOf(box, row)), secret: (await openTarget(box, row)).secret };
+  return { ...webhookOf(box, row), secret: openTarget(box, row).secret };
 }
 
 export async function listWebhooks({ db, home }: WebhookParts, { name }: Caller): Promise<Webhook[]> {
-  const box = secretBox(home);
+  const box = await openSecretBox({ db, home });
   const rows = await webhooksOf(db, name).orderBy("created_at").orderBy("id").execute();
-  return Promise.all(rows.map((row) => webhookOf(box, row)));
+  return rows.map((row) => webhookOf(box, row));
 }
 
 export async function deleteWebhook({ db, home, clock }: WebhookParts, caller: Caller, id: string): Promise<Webhook> {
-  const webhook = await webhookOf(secretBox(home), await requireWebhook(db, caller, id));
+  const webhook = webhookOf(await openSecretBox({ db, home }), await requireWebhook(db, caller, id));
   await db.updateTable("webhooks").set({ removed_at: clock() }).where("id", "=", id).execute();
   return webhook;
 }
@@ -64,7 +64,7 @@ function webhooksOf(db: Database, account: string) {
   return db.selectFrom("webhooks").selectAll().where("account", "=", account).where("removed_at", "is", null);
 }
 
-async function webhookOf(box: SecretBox, row: Row): Promise<Webhook> {
-  const { url } = await openTarget(box, row);
+function webhookOf(box: SecretBox, row: Row): Webhook {
+  const { url } = openTarget(box, row);
   return { id: row.id, url, events: row.events, createdAt: row.created_at.toISOString() };
 }
