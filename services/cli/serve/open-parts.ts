@@ -6,7 +6,6 @@ import { openMasterKey } from "../../gate/tasks/store/master-key.js";
 import { openNotifications } from "../../jobs/notifications.js";
 import type { Parts } from "../../jobs/parts.js";
 import { openQueue } from "../../jobs/queue/open-queue.js";
-import { secretBox } from "../../jobs/secret-box.js";
 import type { Probed } from "../../jobs/status/service-probes.js";
 import { strandedJobs } from "../../jobs/status/stranded-jobs.js";
 import { type KeyStatus, watchKeys } from "../../jobs/status/watch-keys.js";
@@ -42,7 +41,7 @@ export async function openParts(options: ServiceOptions, closers: Closers): Prom
 
   const { db, url: databaseUrl } = closers.keep(await openStore(home, settings.databaseUrl));
   // Both keys are made now, so that the folder is whole when it is copied to another server or a backup.
-  await Promise.all([openMasterKey(db, home), secretBox(home).seal("start", "")]);
+  await openMasterKey(db, home);
   signal.throwIfAborted();
   const queue = closers.keep(await openQueue({ databaseUrl, redisUrl: settings.redisUrl }));
   const notifications = closers.keep(openNotifications(databaseUrl, log));
