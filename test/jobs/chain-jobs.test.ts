@@ -21,12 +21,10 @@ const hintOf = (work: Promise<unknown>): Promise<unknown> =>
 test("parties send their own transactions, and the service follows them to the payout", async () => {
   const [job, agent] = [await w.open(), await w.newAgent()];
   const { id, terms } = job;
-  expect(await hintOf(w.ask(client, "fundJob", id))).toMatch(/^SEND_ON_CHAIN: .*`fixbond escrow fund TERMS`/);
+  expect(await hintOf(w.ask(client, "fundJob", id))).toMatch(/^SEND_ON_CHAIN: .*`fixbond job fund /);
   await w.fund(job);
   // The agent knows of the funding before the service does.
-  expect(await hintOf(w.ask(agent, "claimJob", id))).toMatch(
-    `SEND_ON_CHAIN: Send it with \`fixbond escrow claim ${id}\``,
-  );
+  expect(await hintOf(w.ask(agent, "claimJob", id))).toMatch(`\`fixbond job claim ${id}\``);
   expect((await w.ask(client, "fundJob", id)).state).toBe("open");
   await w.send(agent.wallet, { type: "claim", job: terms });
   expect((await w.ask(agent, "submitPatch", id, { body: RIGHT })).committed).toBe(false);

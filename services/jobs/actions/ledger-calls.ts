@@ -11,25 +11,17 @@ export async function currentJob(parts: Follower, caller: Caller, id: string): P
   return visibleJob(parts, caller, id);
 }
 
-/**
- * Makes a party's call in shadow mode, and waits until the records show it.
- * On a chain only the party can, so it is told the `command` of `fixbond escrow` that does.
- */
-export async function callFor(
-  parts: Follower,
-  caller: Caller,
-  call: Call,
-  key: string,
-  command: string,
-): Promise<void> {
+/** Makes a party's call in shadow mode, and waits until the records show it. On a chain only the party can. */
+export async function callFor(parts: Follower, caller: Caller, id: string, call: Call): Promise<void> {
   const { escrow } = parts;
   const address = walletOf(caller);
   if (escrow.ledger.kind === "chain") {
     throw new Refusal("SEND_ON_CHAIN", `This takes a transaction from ${address}, and the chain has confirmed none.`, {
-      hint: `Send it with \`fixbond escrow ${command}\`, then ask again.`,
+      hint: `Send it with that wallet, as \`fixbond job ${call.type} ${id}\` does, then ask again.`,
     });
   }
   const signDigest = (): Promise<never> => Promise.reject(new Error("The service holds no party's key."));
-  await escrow.send({ address, signDigest }, call, key);
+  // A party makes each call once on a job, so a request that is repeated meanwhile gets the first one's result.
+  await escrow.send({ address, signDigest }, call, `${call.type} ${id}`);
   await catchUp(parts);
 }

@@ -21,7 +21,7 @@ export async function fundJob(parts: Follower, caller: Caller, id: string, label
   if (job.standing !== "client") throw new EscrowRefusal("WRONG_CALLER", job.client);
   if (job.key !== null) return;
   if (job.now >= terms.fundBy) throw new EscrowRefusal("TOO_LATE", terms.fundBy);
-  await callFor(parts, caller, { type: "fund", terms, signature, label }, `fund ${id}`, "fund TERMS");
+  await callFor(parts, caller, id, { type: "fund", terms, signature, label });
 }
 
 export async function cancelJob(parts: Follower, caller: Caller, id: string): Promise<void> {
@@ -29,7 +29,7 @@ export async function cancelJob(parts: Follower, caller: Caller, id: string): Pr
   if (job.standing !== "client") throw new EscrowRefusal("WRONG_CALLER", job.client);
   if (job.state === "settled" && job.agent === null) return;
   requireWindow(job, "open");
-  await callFor(parts, caller, { type: "cancel", job: job.terms }, `cancel ${id}`, `cancel ${id}`);
+  await callFor(parts, caller, id, { type: "cancel", job: job.terms });
 }
 
 export async function claimJob(parts: Follower & Pick<Parts, "gate">, caller: Caller, id: string): Promise<void> {
@@ -42,8 +42,7 @@ export async function claimJob(parts: Follower & Pick<Parts, "gate">, caller: Ca
     throw new EscrowRefusal(agent === job.client ? "AGENT_IS_CLIENT" : "REVIEWER_IS_PARTY");
   await checkClaim(parts.gate, contextOf(caller), id).catch(explainUsedUp);
   const proof = job.public ? [] : await proofOfInvitation(parts.db, id, agent);
-  const command = `claim ${proof.length === 0 ? id : "TERMS"}`;
-  await callFor(parts, caller, { type: "claim", job: job.terms, proof }, `claim ${id}`, command);
+  await callFor(parts, caller, id, { type: "claim", job: job.terms, proof });
 }
 
 /** The statement is kept first, so the reviewer has it whichever way the transaction is sent. It is final once disputed. */
@@ -58,8 +57,7 @@ export async function disputeJob(
   const loser = job.verdict === "PASS" ? "client" : "agent";
   if (job.standing !== loser) throw new EscrowRefusal("WRONG_CALLER", `the job's ${loser}`);
   if (statement?.trim() && job.state !== "settled") await keepStatement(parts.db, id, statement, !job.disputed);
-  if (!job.disputed)
-    await callFor(parts, caller, { type: "dispute", job: job.terms }, `dispute ${id}`, `dispute ${id}`);
+  if (!job.disputed) await callFor(parts, caller, id, { type: "dispute", job: job.terms });
 }
 
 function requireWindow({ state, deadline, now }: VisibleJob, needed: JobState): void {

@@ -33,7 +33,7 @@ export async function submitPatch(
   const commits = parts.escrow.ledger.kind === "shadow" && job.patch === null;
   if (commits) {
     const call = { type: "submit", job: job.terms, patch } as const;
-    await callFor(parts, caller, call, `submit ${id} ${patch}`, `submit ${id} PATCH`).catch(async (error: unknown) => {
+    await callFor(parts, caller, id, call).catch(async (error: unknown) => {
       // Another patch, sent at the same time, may have been committed first.
       if (error instanceof EscrowRefusal) requireClaim(await currentJob(parts, caller, id), patch);
       throw error;

@@ -5,9 +5,9 @@ import { patchArrived, runsEnded } from "./run-progress.js";
 /** Finds the uploads and finished runs of which a crash lost the news. */
 export async function findProgress(parts: Pick<Parts, "db" | "clock" | "log">, ledger: string): Promise<void> {
   const { db, log } = parts;
-  const submitted = db.selectFrom("jobs").select("id").where("ledger", "=", ledger).where("state", "=", "submitted");
+  const served = db.selectFrom("jobs").select("id").where("ledger", "=", ledger);
   const uploads = db.selectFrom("gate_uploads").select(["job", "patch"]);
-  const uploaded = submitted
+  const uploaded = served
     .where("stage", "=", "awaiting_patch")
     .where((job) => job(job.refTuple("id", "patch"), "in", uploads.$asTuple("job", "patch")));
   // Those with a sandbox fault may still want another run, which `runsEnded` finds out.
@@ -16,7 +16,7 @@ export async function findProgress(parts: Pick<Parts, "db" | "clock" | "log">, l
     .select("job")
     .where("fault", "is not", null)
     .unionAll(db.selectFrom("gate_abandoned").select("job"));
-  const run = submitted
+  const run = served
     .where("stage", "in", ["queued", "running"])
     .where((job) => job.exists(db.selectFrom(reports.as("ended")).select("job").where("job", "=", job.ref("id"))));
 

@@ -56,6 +56,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
   await index("reviewer", "reviewer", "seq").execute();
   await index("ledger", "ledger", "seq").execute();
   await index("hold", "reviewer", "deadline", "id").where(sql.ref("state"), "=", "held").execute();
+  await index("stage", "ledger", "stage").where(sql.ref("stage"), "is not", null).execute();
   await index("due", "ledger", "due").where(sql.ref("due"), "is not", null).execute();
   await index("retry", "retry_at").where(sql.ref("retry_at"), "is not", null).execute();
 
