@@ -40,7 +40,7 @@ export async function openParts(options: ServiceOptions, closers: Closers): Prom
   await readPolicy();
 
   const { db, url: databaseUrl } = closers.keep(await openStore(home, settings.databaseUrl));
-  // Both keys are made now, so that the folder is whole when it is copied to another server or a backup.
+  // The key is made now, so that the folder is whole when it is copied to another server or a backup.
   await openMasterKey(db, home);
   signal.throwIfAborted();
   const queue = closers.keep(await openQueue({ databaseUrl, redisUrl: settings.redisUrl }));
