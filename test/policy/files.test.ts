@@ -67,7 +67,7 @@ test("a class can be raised", async () => {
   expect(await mistakes(FILE.replace("R1", "R3"))).toEqual([]);
 });
 
-test.each(ACTION_TYPES.slice(1))("%s cannot be demoted by one class", (type) => {
+test.each(ACTION_TYPES.filter((type) => type !== "job.read"))("%s cannot be demoted by one class", (type) => {
   const lowered = BARE[`${type}.yaml`]!.replace(/class: R(\d)/, (_, level) => `class: R${level - 1}`);
   expect(parsePolicyFile(new Source("a.yaml", lowered)).diagnostics).toMatchObject([{ code: "POLICY_CLASS_DEMOTED" }]);
 });
