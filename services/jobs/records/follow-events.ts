@@ -9,7 +9,8 @@ export async function* followEvents(
   lastId: bigint,
   signal: AbortSignal,
 ): AsyncGenerator<JobEvent> {
-  let [news, endWait] = [true, (): void => undefined];
+  let news: boolean;
+  let endWait = (): void => undefined;
   const wake = (): void => {
     news = true;
     endWait();
