@@ -47,10 +47,13 @@ const cases = fc
     const inputs = [...scopeOf(type)].filter(([name]) => name !== "context.role");
     const change = fc.oneof(...inputs.map(([name, kind]) => fc.tuple(fc.constant(name), nearby(kind, present))));
     const fact = fc.constantFrom(...Object.keys(ACTIONS[type].facts));
+    // "01" is no amount, but it is a name.
+    const isWrong = ([name, value]: [string, unknown]) =>
+      !VALUE_TYPES[ACTIONS[type].facts[name]!].safeParse(value).success;
     const damage = fc.oneof(
       { weight: 15, arbitrary: fc.constant(undefined) },
       { weight: 2, arbitrary: fc.tuple(fact, fc.constant(undefined)) },
-      { weight: 2, arbitrary: fc.tuple(fact, fc.constantFrom(...ILL_TYPED)) },
+      { weight: 2, arbitrary: fc.tuple(fact, fc.constantFrom(...ILL_TYPED)).filter(isWrong) },
       { weight: 1, arbitrary: fc.tuple(fc.constant("extra"), fc.constant(true)) },
     );
     return fc.tuple(fc.array(change, { minLength: 1, maxLength: 3 }), damage).map(([changes, flaw]) => {
