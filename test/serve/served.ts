@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
-import { expect, onTestFinished, vi } from "vitest";
+import { expect, onTestFailed, onTestFinished, vi } from "vitest";
 import type { Client } from "../../services/client/index.js";
 import { packTask } from "../../services/verdict/archive/pack-task.js";
 import { smallTask } from "../gate/small-task.js";
@@ -19,6 +19,7 @@ export async function serveCommand(home: string, args: readonly string[], env: N
   onTestFinished(() => void child.kill("SIGKILL"));
   let log = "";
   child.stderr.on("data", (chunk) => (log += chunk));
+  onTestFailed(() => console.error(log));
   const ended = once(child, "exit").then(([status, signal]) => status ?? signal);
   const [line] = await Promise.race([once(createInterface(child.stdout), "line"), ended.then(() => ["{}"])]);
   const said = JSON.parse(line) as { url: string; root: string; token: string | null };

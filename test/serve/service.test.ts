@@ -19,6 +19,7 @@ import { WitnessFolder } from "../../services/journal/witness/witness-folder.js"
 import { witnessServer } from "../../services/journal/witness/witness-server.js";
 import { changeList } from "../../services/signing/keys/change-list.js";
 import { openJournalSigner } from "../../services/signing/keys/open-journal-signer.js";
+import type { Database } from "../../services/store/database.js";
 import { decisionDigest, decisionOf } from "../../verifier-js/format/decision.js";
 import { parseCheckpoint } from "../../verifier-js/journal/checkpoint.js";
 import { COSIGNATURE, cosignedAt } from "../../verifier-js/journal/signed-note.js";
@@ -57,6 +58,11 @@ afterAll(async () => {
 
 const metrics = async () => Buffer.from(await service.operator.getMetrics()).toString();
 
+function cutConnections(db: Database) {
+  const others = sql`pg_stat_activity where datname = current_database() and pid <> pg_backend_pid()`;
+  return sql`select pg_terminate_backend(pid) from ${others}`.execute(db);
+}
+
 async function unready(): Promise<string> {
   const response = await fetch(`${service.url}/readyz`);
   const { checks } = (await response.json()) as { checks: Record<string, boolean> };
@@ -76,8 +82,7 @@ test("it outlasts Redis, its database connections and a bad policy, and says whi
   const heard: (string | undefined)[] = [];
   notifications.on("test", (payload) => heard.push(payload));
   await eventually(() => expect(heard).toEqual([undefined]));
-  const others = sql`pg_stat_activity where datname = current_database() and pid <> pg_backend_pid()`;
-  await sql`select pg_terminate_backend(pid) from ${others}`.execute(db);
+  await cutConnections(db);
   await eventually(() => expect(heard).toEqual([undefined, undefined]));
   await notify(db, "test", "again");
   await eventually(() => expect(heard.at(-1)).toBe("again"));
@@ -154,7 +159,8 @@ test("the first token is offered until it has been shown, and a worker's lasts o
   const offered: (string | undefined)[] = [];
   const lost = offerFirstToken(parts, (token) => (offered.push(token), Promise.reject(new Error("no output"))));
   await expect(lost).rejects.toThrow("no output");
-  await Promise.all([1, 2].map(() => offerFirstToken(parts, async (token) => void offered.push(token))));
+  await offerFirstToken(parts, async (token) => void (offered.push(token), await cutConnections(db)));
+  await offerFirstToken(parts, async (token) => void offered.push(token));
   expect(offered.map((token) => typeof token)).toEqual(["string", "string", "undefined"]);
   await expect(authenticate(parts, offered[0]!)).rejects.toThrow("revoked");
   expect(await authenticate(parts, offered[1]!)).toMatchObject({ role: "operator" });

@@ -1,3 +1,5 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Database } from "../../store/database.js";
 import { lockUntilEnd } from "../../store/lock-until-end.js";
 import { Refusal } from "../../verdict/diagnostic.js";
 import type { Role } from "../../wire/scalars.js";
@@ -13,23 +15,32 @@ export const LOCAL_WORKER = "local-worker";
 const UNSHOWN = "first-start";
 const WORKER_TOKEN_SECONDS = 600;
 
-/** Calls `show` with a token if no operator has ever been given one. If that fails, the next call tries again. */
+/** Calls `show`, with a token if no operator has ever been given one. If that fails, the next call tries again. */
 export async function offerFirstToken(parts: AccountParts, show: (token?: string) => Promise<void>): Promise<void> {
-  await parts.db.transaction().execute(async (holder) => {
+  let shown: string | undefined;
+  const markShown = (db: Database, id: string): Promise<unknown> =>
+    db.updateTable("tokens").set({ session: null }).where("id", "=", id).execute();
+  const offering = parts.db.transaction().execute(async (holder) => {
     await lockUntilEnd(holder, "first token");
-    const shown = holder
-      .selectFrom("tokens")
-      .innerJoin("accounts", "name", "account")
-      .select("id")
-      .where("role", "=", "operator")
-      .where("tokens.session", "is distinct from", UNSHOWN);
-    if (await shown.limit(1).executeTakeFirst()) return show();
+    if (await anyOperatorHasOne(holder)) return;
     await ensureAccount(parts, FIRST_OPERATOR, "operator");
     const by = { ...LOCAL_OPERATOR, session: UNSHOWN };
     const { id, token } = await issueToken(parts, FIRST_OPERATOR, { label: "Shown at the first start" }, by);
     await show(token);
-    await holder.updateTable("tokens").set({ session: null }).where("id", "=", id).execute();
+    await markShown(holder, (shown = id));
   });
+  await offering.catch(async (error: unknown) => {
+    // The service has said that it is ready, so a database that restarts just now must not end it.
+    if (shown === undefined) throw error;
+    for (let tries = 0; tries < 20 && !(await markShown(parts.db, shown).catch(() => false)); tries++) await sleep(250);
+  });
+  if (shown === undefined) await show();
+}
+
+async function anyOperatorHasOne(db: Database): Promise<boolean> {
+  const tokens = db.selectFrom("tokens").innerJoin("accounts", "name", "account").where("role", "=", "operator");
+  const given = tokens.select("id").where("tokens.session", "is distinct from", UNSHOWN).limit(1);
+  return (await given.executeTakeFirst()) !== undefined;
 }
 
 export async function issueOperatorToken(parts: AccountParts): ReturnType<typeof issueToken> {
