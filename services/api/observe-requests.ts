@@ -34,8 +34,9 @@ export function observeRequests(app: FastifyInstance, { log, onResponse }: Obser
     const route = routeOptions.url ?? "unrouted";
     const answered = { method, route, status: statusCode, seconds: Math.round(elapsedTime * 1000) / 1e6 };
     onResponse?.(answered);
-    // Reads are too many, and a flood of refused requests must not fill a disk.
-    const level = method === "GET" || account === undefined || statusCode === 429 ? "debug" : "info";
+    // Reads and workers' polls are too many, and a flood of refused requests must not fill a disk.
+    const routine = method === "GET" || (route.startsWith("/v1/worker/") && statusCode < 400);
+    const level = routine || account === undefined || statusCode === 429 ? "debug" : "info";
     log[level]({ request: id, ...answered, account, code: problem }, "Answered");
     done();
   });

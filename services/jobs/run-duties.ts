@@ -22,13 +22,13 @@ export interface RunningDuties {
 
 type Needs = Pick<Parts, "notifications" | "log" | "clock">;
 
-/** Repeats each duty in a loop of its own, so that one that fails or hangs holds up no other. */
-export function runDuties(parts: Needs, duties: readonly Duty[]): RunningDuties {
+/** Repeats each duty in a loop of its own, so that one that fails or hangs holds up no other. `signal` ends them too. */
+export function runDuties(parts: Needs, duties: readonly Duty[], signal?: AbortSignal): RunningDuties {
   const stopping = new AbortController();
   const running = duties.map((duty) => {
     const state: DutyState = { name: duty.name, lastSuccess: undefined, failures: 0 };
     // A signal for each, as Node warns of a leak once one has more than ten listeners.
-    return { state, ended: repeat(parts, duty, state, AbortSignal.any([stopping.signal])) };
+    return { state, ended: repeat(parts, duty, state, AbortSignal.any([stopping.signal, signal ?? stopping.signal])) };
   });
   return {
     states: running.map(({ state }) => state),

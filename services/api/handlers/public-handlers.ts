@@ -7,6 +7,7 @@ import type { Caller } from "../../jobs/caller.js";
 import { decodeCursor, toPage } from "../../jobs/cursor.js";
 import type { Metrics } from "../../jobs/metrics/open-metrics.js";
 import type { Parts } from "../../jobs/parts.js";
+import { ledgerName, readCursor } from "../../jobs/records/ledger-cursor.js";
 import { rememberFor } from "../../jobs/remember-for.js";
 import type { Readiness } from "../../jobs/status/readiness.js";
 import type { KeyStatus } from "../../jobs/status/watch-keys.js";
@@ -37,7 +38,9 @@ export interface PublicOptions {
 export function publicHandlers(parts: Parts, options: PublicOptions): Handlers<typeof PUBLIC_ROUTES> {
   const { db, escrow, gate, clock } = parts;
   const { limits, local, keys } = options;
-  const ledgerTime = rememberFor(0, clock, () => escrow.now());
+  // From the records, so that it answers while the ledger does not. They have no time until it has first been read.
+  const ledgerTime = async (): Promise<number> =>
+    (await readCursor(db, ledgerName(escrow.ledger))).time || escrow.now();
   return {
     async getService({ caller, publicUrl }) {
       const [{ root, list }, now] = await Promise.all([keys(), ledgerTime()]);

@@ -42,9 +42,10 @@ export async function startService(options: ServiceOptions): Promise<Service> {
   try {
     const reserved = closers.keep(await reservePort(settings.host, settings.port));
     const { url, port } = reserved;
-    const parts = await openParts({ ...options, signal: AbortSignal.any([options.signal, failing.signal]) }, closers);
+    const signal = AbortSignal.any([options.signal, failing.signal]);
+    const parts = await openParts({ ...options, signal }, closers);
     const running: RunningDuties[] = [];
-    const run = (duties: Duty[]): void => void running.push(runDuties(parts, duties));
+    const run = (duties: Duty[]): void => void running.push(runDuties(parts, duties, signal));
     closers.add(() => Promise.all(running.map((duties) => duties.stop())));
 
     const app = closers.keep(await buildApi(parts, settings, url, running));
