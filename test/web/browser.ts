@@ -1,17 +1,14 @@
 import { readFileSync } from "node:fs";
 import axe from "axe-core";
-import { type Browser, chromium, type Locator, type Page } from "playwright-core";
+import { chromium, type Locator, type Page } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
 import { findOnPath } from "../../sandbox/find-on-path.js";
 
-export function launchBrowser(): Promise<Browser> {
+/** One window for all tests, since each new one takes Chromium seconds. */
+export async function openBrowser(baseURL: string) {
   const executablePath = findOnPath("chromium") ?? findOnPath("chromium-browser");
   if (!executablePath) throw new Error("These tests need Chromium. Run `npm run setup -- --browser`.");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
-}
-
-/** A visitor with empty storage. The test fails if a page throws, breaks its policy, or turns to another host. */
-export async function newTab(browser: Browser, baseURL: string): Promise<Page> {
+  const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
   const context = await browser.newContext({ baseURL, reducedMotion: "reduce" });
   context.setDefaultTimeout(120_000);
   const faults: string[] = [];
@@ -23,11 +20,17 @@ export async function newTab(browser: Browser, baseURL: string): Promise<Page> {
   await context.addInitScript(
     "addEventListener('securitypolicyviolation', (event) => reportViolation(`${event.violatedDirective} ${event.sample}`))",
   );
-  onTestFinished(async () => {
-    await context.close();
-    expect(faults).toEqual([]);
-  });
-  return context.newPage();
+  const page = await context.newPage();
+
+  /** The tab, as a new visitor has it. The test fails if a page throws, breaks its policy, or turns to another host. */
+  async function tab(): Promise<Page> {
+    await Promise.all([context.setOffline(false), page.unrouteAll()]);
+    await page.goto("/healthz");
+    await page.evaluate("sessionStorage.clear(), localStorage.clear()");
+    onTestFinished(() => expect(faults.splice(0)).toEqual([]));
+    return page;
+  }
+  return { page, tab, close: () => browser.close() };
 }
 
 export const see = (page: Page | Locator, text: string | RegExp) =>

@@ -1,0 +1,18 @@
+// The pages in Chromium, against the real service. The tests follow one job, so they run in this order.
+import { afterAll, beforeAll, describe } from "vitest";
+import { clientTests } from "./pages/client.js";
+import { journalTests } from "./pages/journal.js";
+import { reviewTests } from "./pages/review.js";
+import { stateTests } from "./pages/states.js";
+import { verifyTests } from "./pages/verify.js";
+import { openScene, type Scene } from "./scene.js";
+
+const scene = {} as Scene;
+beforeAll(async () => void Object.assign(scene, await openScene()));
+afterAll(() => scene.close?.());
+
+describe("on a new service", () => stateTests(scene));
+describe("the client", () => clientTests(scene));
+describe("the verify page", () => verifyTests(scene));
+describe("the reviewer", () => reviewTests(scene));
+describe("the journal page", () => journalTests(scene));
