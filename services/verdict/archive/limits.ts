@@ -10,7 +10,7 @@ export interface ArchiveLimits {
 }
 
 /** For an upload. The service holds a few copies of a task in memory while it stores it. */
-export const ARCHIVE_LIMITS: ArchiveLimits = { bytes: 24 * MIB, unpackedBytes: 48 * MIB, files: 15_000 };
+export const ARCHIVE_LIMITS: ArchiveLimits = { bytes: 12 * MIB, unpackedBytes: 24 * MIB, files: 10_000 };
 
 /** For what the service sends, which can hold a repo twice, or a task with its seal and a patch. */
 export const DOWNLOAD_LIMITS: ArchiveLimits = {
