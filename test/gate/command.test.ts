@@ -90,7 +90,9 @@ test.each([
   await json(0, "journal", "export", "--out", "journal.jsonl");
   await json(0, "journal", "verify", "journal.jsonl", "--root", root);
   const journal = readFileSync(join(cwd, "journal.jsonl"), "utf8");
-  expect(journal.match(/payout\.send|receipt\.sign/g)).toEqual([
+  // One process's run may be reported while the other drafts the receipt, and then that is drafted again.
+  const standing = journal.replace(/^.*EVIDENCE_CHANGED.*$/gm, "");
+  expect(standing.match(/payout\.send|receipt\.sign/g)).toEqual([
     "receipt.sign",
     ...Array(chain === "local" ? 2 : 1).fill("payout.send"),
   ]);

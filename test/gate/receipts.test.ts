@@ -194,6 +194,18 @@ test("of two attempts that overlap, neither is discarded", async () => {
   expect(verified(await issue(job))).toMatchObject({ valid: true, reason: "CANDIDATE_UNSTABLE" });
 });
 
+test("a process whose run outlasts another's receipt goes on to that receipt", async () => {
+  const job = await world.job();
+  world.hooks.runCandidate = async (sealed) => {
+    world.reset();
+    await job.work();
+    await issue(job);
+    return runOnce(sealed, RIGHT);
+  };
+  expect(verified(await job.judge())).toMatchObject({ valid: true, verdict: "PASS" });
+  expect(await job.story()).toContain("deny evidence.submit");
+});
+
 test("hidden tests are not shown for a job whose terms the gate never signed", async () => {
   const job = await world.job();
   checkWith(misled);

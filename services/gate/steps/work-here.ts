@@ -4,6 +4,7 @@ import type { Context } from "../actions/actions.js";
 import { present } from "../executor/effect.js";
 import type { Gate } from "../gate.js";
 import type { RunReport, ScreeningReport, SealedTask } from "../tasks/interfaces.js";
+import { deniedOn } from "./denied-on.js";
 import { startRun, submitEvidence } from "./run-job.js";
 import { sealTask, startScreening, uploadTask } from "./screen-upload.js";
 
@@ -34,6 +35,12 @@ export async function runPatch(
     const granted = await startRun(gate, asWorker(context), job);
     if (!granted) return;
     const report = await judge(granted.sealed, granted.patch);
-    if ((await submitEvidence(gate, asWorker(context), { job, run: granted.run }, report)).runsOver) return;
+    try {
+      if ((await submitEvidence(gate, asWorker(context), { job, run: granted.run }, report)).runsOver) return;
+    } catch (error) {
+      // Another process may have judged the job meanwhile.
+      if (deniedOn(error).receiptsIssued === undefined) throw error;
+      return;
+    }
   }
 }
