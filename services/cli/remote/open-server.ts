@@ -22,6 +22,9 @@ export interface Server {
 }
 
 const OWN_REFUSALS = ["SERVER_URL_INVALID", "TOKEN_MALFORMED", "REQUEST_INVALID", "SERVER_REDIRECTED"];
+// The service's own hints for these speak of HTTP headers.
+const GIVE_TOKEN = "Set FIXBOND_TOKEN, or give --token-file. The operator issues tokens.";
+const OTHER_TOKEN = "`fixbond account show` says whose token this is, and --help whose command.";
 
 export async function openServer({ server, tokenFile }: ServerOptions): Promise<Server> {
   const url = server.trim();
@@ -49,7 +52,7 @@ export function explainApiError(error: unknown): unknown {
   const refused = OWN_REFUSALS.includes(code) || (status >= 400 && status < 500 && code !== "RESPONSE_UNEXPECTED");
   if (!refused)
     return new HostError(code, message, error.hint ?? "Try again, or tell the service's operator.", { cause: error });
-  const hint = status === 401 ? "Set FIXBOND_TOKEN, or give --token-file. The operator issues tokens." : error.hint;
+  const hint = status === 401 ? GIVE_TOKEN : code === "ROLE_FORBIDDEN" ? OTHER_TOKEN : error.hint;
   return new Refusal(code, message, { ...(hint && { hint }), ...(path && { path }) }, { cause: error });
 }
 

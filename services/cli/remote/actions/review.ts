@@ -47,6 +47,7 @@ export async function fetchHold({ client }: Server, job: string, { out }: { out:
   await unpackTo(await client.downloadHold({ job }), out);
   const lines = [
     `The held job is in ${out}. It holds the hidden tests and the agent's patch: show it to neither party.`,
+    `Next: ${out}/README.md says how to replay it.`,
   ];
   return { lines, json: { job, folder: out } };
 }

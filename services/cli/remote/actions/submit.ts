@@ -36,7 +36,9 @@ export async function submit(server: Server, id: string, source: string, options
     const taken = await server.client.submitPatch({ job: id, body: bytes });
     if (taken.patch !== patch) throw mismatch(`The service has the patch ${taken.patch}, and yours is ${patch}.`);
     const kept = await keepCopy("submitted", bytes, "patch");
-    const transaction = party ? await sendOwn(party, { type: "submit", job: terms, patch }) : null;
+    // The chain is asked, not the service: an agent that wrongly thinks it has submitted loses its deposit.
+    const due = party && (await party.escrow.job(terms))?.patch !== patch;
+    const transaction = due ? await sendOwn(party, { type: "submit", job: terms, patch }) : null;
     return { ...taken, committed: taken.committed || party !== undefined, kept, transaction };
   });
 

@@ -35,7 +35,7 @@ export async function wait(server: Server, id: string, options: WaitOptions): Pr
   const service = await server.client.getService();
   let job = await readJob(server.client, id, service);
   if (!isOver(job, options)) {
-    await follow(server, id, options);
+    await follow(server, job, options);
     job = await readJob(server.patient, id, service);
   }
   const receipt = job.receipt === null ? null : await saveReceipt(server, job, options);
@@ -59,11 +59,13 @@ function isOver({ state }: Pick<JobView, "state">, { settled }: WaitOptions): bo
   return state === "settled" || state === "lapsed" || (!settled && (state === "judged" || state === "held"));
 }
 
-async function follow({ patient }: Server, job: string, options: WaitOptions): Promise<void> {
+async function follow({ patient }: Server, { id: job, state }: JobView, options: WaitOptions): Promise<void> {
   const { timeout = Infinity } = options;
   const end = performance.now() + timeout * 1000;
   const progress = openProgress();
   let lastEventId: string | undefined;
+  // The stream begins with the past, which is not progress.
+  let present = false;
   try {
     while (performance.now() < end) {
       const signal = AbortSignal.timeout(Math.max(0, Math.ceil(Math.min(end - performance.now(), LONGEST_TIMER_MS))));
@@ -71,8 +73,9 @@ async function follow({ patient }: Server, job: string, options: WaitOptions): P
         for await (const event of patient.followJob({ job, lastEventId, signal })) {
           if (isOver(event, options)) return;
           lastEventId = event.id;
+          present ||= event.state === state;
           const step = PROGRESS[event.type];
-          if (step) progress.step(step);
+          if (present && step) progress.step(step);
         }
         return;
       } catch (error) {

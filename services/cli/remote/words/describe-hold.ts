@@ -30,7 +30,7 @@ export function describeHold(hold: HoldView, ledger: Ledger): string[] {
       ? []
       : [`If you do not decide by ${moment(job.deadline, job.now)}, the outcome is ${hold.timeOut}.`]),
     `Replay it with: fixbond review fetch ${job.id} --out held`,
-    `Decide with:    fixbond review decide ${job.id} --outcome pay|refund|unwind --reason TEXT`,
+    `Decide with:    fixbond review decide ${job.id} --outcome OUTCOME --reason TEXT`,
   ];
 }
 
