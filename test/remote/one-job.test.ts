@@ -41,7 +41,7 @@ it("sets up each party", async () => {
     await jsonAs("operator", "account", "create", role, "--role", role);
     tokens[role] = (await as("operator", "token", "issue", role)).stdout;
     // Not the default name, so that later commands must find it by its address.
-    const { address } = await jsonAs(role, "wallet", "create", "--wallet", "mine");
+    const { address } = await jsonAs(role, "wallet", "create", "mine");
     expect(await jsonAs(role, "account", "wallet", "--wallet", "mine")).toMatchObject({ address });
   }
   expect((await jsonAs("operator", "roster", "add", "reviewer")).reviewers).toHaveLength(1);
@@ -128,9 +128,7 @@ it("has a dispute decided, and a webhook told", async () => {
   const { secret } = await jsonAs("client", "webhook", "add", hook.url, "--event", "job.settled");
   await jsonAs("client", "job", "dispute", job, "--reason", "It is too clever.");
   expect((await jsonAs("reviewer", "review", "list")).items).toMatchObject([{ id: job, hold: "dispute" }]);
-  expect((await as("reviewer", "review", "show", job)).stdout).toMatch(
-    /\| It is too clever[^]*FAIL FAIL +pass pass +pass pass/,
-  );
+  expect((await as("reviewer", "review", "show", job)).stdout).toMatch(/\| It is too clever[^]*FAIL FAIL( +pass){4}/);
   await jsonAs("reviewer", "review", "fetch", job, "--out", at("held"));
   expect(readFileSync(at("held", "receipt.json"))).toEqual(readFileSync(at("receipt.json")));
 

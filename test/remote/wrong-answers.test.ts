@@ -18,7 +18,17 @@ const DAY = 86_400;
 const token = { address: address(1), symbol: "USD", decimals: 2 };
 const ledger = { kind: "shadow", name: "Shadow", chainId: 0, contract: address(2), token, rpcUrl: null };
 const limits = { uploadBytes: 10, unpackedBytes: 1, files: 1, patchBytes: 1, requestsPerMinute: 1 };
-const service = { version: "1", url: "", root: "", developmentKeys: true, policy: digest(1), now: 1, ledger, limits };
+const service = {
+  version: "1",
+  url: "",
+  root: "",
+  developmentKeys: true,
+  policy: digest(1),
+  now: 1,
+  ledger,
+  limits,
+  witnesses: [],
+};
 const account = { name: "acme", role: "client", address: address(3), createdAt: at };
 const task = {
   ...{ id: "00000000-0000-4000-8000-000000000000", title: "Bug", state: "admitted", digest: digest(4) },
