@@ -26,19 +26,17 @@ export async function submitPatch(
   const [agent, patch] = [walletOf(caller), sha256(content)];
   const job = await currentJob(parts, caller, id);
   requireClaim(job, patch);
-  const { repairs, setAside } = await uploadPatch(parts.gate, { ...contextOf(caller), agent }, id, content).catch(
-    explainUsedUp,
-  );
+  // Another patch, sent at the same time, may be committed before this one is stored, or after.
+  const explain = async (error: unknown): Promise<never> => {
+    if (error instanceof Denial || error instanceof EscrowRefusal)
+      requireClaim(await currentJob(parts, caller, id), patch);
+    return explainUsedUp(error);
+  };
+  const context = { ...contextOf(caller), agent };
+  const { repairs, setAside } = await uploadPatch(parts.gate, context, id, content).catch(explain);
 
   const commits = parts.escrow.ledger.kind === "shadow" && job.patch === null;
-  if (commits) {
-    const call = { type: "submit", job: job.terms, patch } as const;
-    await callFor(parts, caller, id, call).catch(async (error: unknown) => {
-      // Another patch, sent at the same time, may have been committed first.
-      if (error instanceof EscrowRefusal) requireClaim(await currentJob(parts, caller, id), patch);
-      throw error;
-    });
-  }
+  if (commits) await callFor(parts, caller, id, { type: "submit", job: job.terms, patch }).catch(explain);
   await patchArrived(parts, id);
   return { patch, repairs: [...repairs], setAside: [...setAside], committed: commits || job.patch === patch };
 }
