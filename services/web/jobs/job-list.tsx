@@ -60,7 +60,7 @@ export function JobList(): JSX.Element {
 }
 
 function JobTable({ jobs }: { jobs: readonly JobSummary[] }): JSX.Element {
-  const [money, now] = [useMoney(), useLedgerNow(useSession().service)];
+  const [money, now] = [useMoney(), useLedgerNow()];
   return (
     <ListTable
       label="Jobs"

@@ -23,17 +23,21 @@ export function JobPage({ id }: { id: string }): JSX.Element {
             <Heading title={job.title} beside={<StateBadge job={job} />} />
             <div class="split">
               <div class="stack">
-                <JobStatus job={job}>
-                  <JobActions job={job} reload={load.reload} />
-                </JobStatus>
-                <VerdictCard job={job} />
+                <div class="stack early">
+                  <JobStatus job={job}>
+                    <JobActions job={job} reload={load.reload} />
+                  </JobStatus>
+                  <VerdictCard job={job} />
+                </div>
                 <BugReport text={job.bugReport} />
                 <TermsCard job={job} />
               </div>
               <div class="stack">
-                <Card title="Timeline">
-                  <Timeline job={job} events={events} />
-                </Card>
+                <div class="early">
+                  <Card title="Timeline">
+                    <Timeline job={job} events={events} />
+                  </Card>
+                </div>
                 <AccountCard changesWith={job.state} />
               </div>
             </div>

@@ -61,6 +61,7 @@ export async function auditJournal(
       signal.throwIfAborted();
       rested = performance.now();
     }
+    onProgress(chain.size, Math.max(total, chain.size));
     more = next !== null && items.length > 0;
   }
   if (chain.size < total) {

@@ -110,10 +110,17 @@ function EntryTable({ entries }: { entries: readonly JournalEntry[] }): JSX.Elem
             </pre>
           </details>
         ),
-        Decision: ({ decision }) => (
-          <Badge tone={DECISIONS.get(decision) ?? "plain"}>
-            <Visible text={decision} />
-          </Badge>
+        Decision: ({ decision, decision_reason: reason }) => (
+          <>
+            <Badge tone={DECISIONS.get(decision) ?? "plain"}>
+              <Visible text={decision} />
+            </Badge>
+            {decision !== "allow" && reason && (
+              <div class="muted reason">
+                <Visible text={reason} />
+              </div>
+            )}
+          </>
         ),
         Actor: ({ actor_id }) => <Visible text={actor_id} />,
         About: ({ target_resource: target }) => (

@@ -7,13 +7,18 @@ import { reveal } from "../words/reveal.js";
 import { type DiffLine, diffLines } from "./diff-lines.js";
 
 const AT_ONCE = 2000;
+/** Headers that add nothing to a file's `diff --git` line. */
+const REPEATS_THE_FILE = /^(index|---|\+\+\+) /;
 const SIGNS: Partial<Record<DiffLine["kind"], string>> = { added: "+", removed: "−", context: " " };
 // Comments keep the ink of code. One line cannot show whether a # starts one, and dimmed code would be skipped.
 const TOKEN =
   /("[^"]{0,200}"|'[^']{0,200}'|\b\d+\b)|\b(and|as|assert|async|await|break|class|continue|def|del|elif|else|except|False|finally|for|from|global|if|import|in|is|lambda|None|nonlocal|not|or|pass|raise|return|True|try|while|with|yield)\b/;
 
 export function Diff({ text }: { text: string }): JSX.Element {
-  const lines = useMemo(() => diffLines(text), [text]);
+  const lines = useMemo(
+    () => diffLines(text).filter(({ kind, text }) => kind !== "note" || !REPEATS_THE_FILE.test(text)),
+    [text],
+  );
   const unseen = useMemo(
     () => reveal(text.replaceAll("\r\n", "\n")).filter((piece) => typeof piece !== "string").length,
     [text],

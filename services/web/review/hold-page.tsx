@@ -49,7 +49,7 @@ export function HoldPage({ id }: { id: string }): JSX.Element {
               <RunGrid hold={hold} />
               <BugReport text={hold.job.bugReport} />
             </div>
-            <div class="stack">
+            <div class="stack follows">
               {decided ? <Decided job={decided} /> : <DecisionForm hold={hold} onDecided={setDecided} />}
               {!decided && (
                 <Card title="Check it yourself">
@@ -69,6 +69,7 @@ export function HoldPage({ id }: { id: string }): JSX.Element {
 }
 
 function WhyHeld({ hold: { job, statement, secondCheck } }: { hold: HoldView }): JSX.Element {
+  const doubts = secondCheck.some(({ opinion }) => opinion !== "agree");
   return (
     <Card title="Why it is held" beside={job.verdict && <Badge tone={VERDICT_TONES[job.verdict]}>{job.verdict}</Badge>}>
       <p>
@@ -80,11 +81,21 @@ function WhyHeld({ hold: { job, statement, secondCheck } }: { hold: HoldView }):
           <Visible text={statement} prose />
         </blockquote>
       )}
-      {secondCheck.map(({ channel, opinion, reason }) => (
-        <p class="muted small">
-          Second check ({channel}): <strong>{opinion}</strong>. <Visible text={reason} prose />
-        </p>
-      ))}
+      {secondCheck.length > 0 && (
+        <details class="small" open={doubts}>
+          <summary>{doubts ? "The second check has doubts" : "The second check agrees"}</summary>
+          <ul>
+            {secondCheck.map(({ channel, opinion, reason }) => (
+              <li>
+                <strong>
+                  {channel}: {opinion}.
+                </strong>{" "}
+                <Visible text={reason} prose />
+              </li>
+            ))}
+          </ul>
+        </details>
+      )}
     </Card>
   );
 }

@@ -39,8 +39,8 @@ export function Queue(): JSX.Element {
 }
 
 function Holds({ jobs }: { jobs: readonly JobSummary[] }): JSX.Element {
-  const { service, account } = useSession();
-  const [money, now] = [useMoney(), useLedgerNow(service)];
+  const { account } = useSession();
+  const [money, now] = [useMoney(), useLedgerNow()];
   // An operator sees the queue, but not the evidence.
   const page = account?.role === "reviewer" ? "review" : "jobs";
   return (

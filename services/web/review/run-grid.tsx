@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { HoldView } from "../../client/index.js";
 import { Card } from "../ui/card.js";
-import { Visible } from "../ui/visible.js";
+import { TestName } from "../ui/test-name.js";
 import { counted } from "../words/quantities.js";
 import { TEST_SETS } from "../words/verdicts.js";
 import { type Cell, type GridRow, gridRows, type Run, treesOf } from "./grid-rows.js";
@@ -51,7 +51,7 @@ export function RunGrid({ hold }: { hold: HoldView }): JSX.Element {
                     {set}
                   </th>
                 </tr>
-                {ofSet.map(rowOf)}
+                {ofSet.map((row) => rowOf(row, trees))}
               </tbody>
             )
           );
@@ -94,16 +94,14 @@ export function RunGrid({ hold }: { hold: HoldView }): JSX.Element {
   );
 }
 
-function rowOf({ test, cells }: GridRow): JSX.Element {
+function rowOf({ test, cells }: GridRow, trees: ReturnType<typeof treesOf>): JSX.Element {
   return (
     <tr>
       <th scope="row">
-        <code>
-          <Visible text={test} />
-        </code>
+        <TestName id={test} />
       </th>
-      {cells.map((runs) => (
-        <td>
+      {cells.map((runs, tree) => (
+        <td data-label={trees[tree]?.[0]}>
           <div class="cells">
             {runs.length === 0 && <span class="muted">none</span>}
             {runs.map((cell, index) => {

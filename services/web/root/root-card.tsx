@@ -18,7 +18,7 @@ export function RootCard({ root: { key, given, pin } }: { root: PinnedRoot }): J
           : "This page came without a root key. Pin the operator's to check anything."}
       </p>
       {key && (
-        <dl class="small">
+        <dl class="keys small">
           <dt class="muted">Key</dt>
           <dd>
             <code>{key}</code>

@@ -35,7 +35,7 @@ function Signed({ token, keep, children }: Props): JSX.Element {
       api.getService({ signal }),
       token ? api.getAccount({ signal }) : undefined,
     ]);
-    return { service, account };
+    return { service, account, loadedAt: Date.now() };
   });
   const signIn = async (text: string): Promise<void> => {
     await connect(text).getAccount();
@@ -47,7 +47,7 @@ function Signed({ token, keep, children }: Props): JSX.Element {
       {service && (
         <Badge tone="plain">{service.ledger.kind === "shadow" ? "Shadow mode" : `${service.ledger.name} chain`}</Badge>
       )}
-      {account && <span>{account.name}</span>}
+      {account && <span class="who">{account.name}</span>}
       {token && (
         <button type="button" class="quiet" onClick={() => keep(undefined)}>
           Sign out

@@ -6,6 +6,8 @@ import { money } from "../words/quantities.js";
 export interface Session {
   readonly api: Client;
   readonly service: ServiceView;
+  /** When `service.now` was read, by the reader's clock. */
+  readonly loadedAt: number;
   /** Undefined until someone signs in. */
   readonly account: Account | undefined;
   readonly signIn: (token: string) => Promise<void>;

@@ -4,6 +4,7 @@ import { Card, Facts } from "../ui/card.js";
 import { Hex } from "../ui/copy.js";
 import { Waiting } from "../ui/loaded.js";
 import { Notice } from "../ui/notice.js";
+import { TestName } from "../ui/test-name.js";
 import { Visible } from "../ui/visible.js";
 import { number } from "../words/quantities.js";
 import { TEST_SETS } from "../words/verdicts.js";
@@ -46,9 +47,7 @@ export function Screening({ task: { state, screening, proven, digest } }: { task
                   <ul>
                     {screening.tests[set].map((test) => (
                       <li>
-                        <code>
-                          <Visible text={test} />
-                        </code>
+                        <TestName id={test} />
                       </li>
                     ))}
                   </ul>

@@ -12,6 +12,14 @@ import { VERDICT_TONES } from "../words/verdicts.js";
 import { DailyCharts, SERIES } from "./daily-charts.js";
 import { Limits } from "./limits.js";
 
+const CHANNELS: Partial<Record<string, string>> = {
+  verdict: "The verdict as a whole",
+  evidence: "The evidence",
+  model: "The patch, by a language model",
+  signature: "The signature",
+  receipt: "The finished receipt",
+};
+
 export function TrustPage({ api }: { api: Client }): JSX.Element {
   const load = useLoad(
     (signal) => api.getTrust({ signal }),
@@ -63,6 +71,7 @@ function Totals({ trust }: { trust: TrustView }): JSX.Element {
 }
 
 function SecondCheck({ trust }: { trust: TrustView }): JSX.Element {
+  const rows = trust.secondCheck.filter(({ agree, disagree, unsure }) => agree + disagree + unsure > 0);
   const rate = (opinion: "agree" | "disagree" | "unsure") => (row: TrustView["secondCheck"][number]) => {
     const total = row.agree + row.disagree + row.unsure;
     return (
@@ -80,14 +89,14 @@ function SecondCheck({ trust }: { trust: TrustView }): JSX.Element {
         A separate program decides each verdict again from the same evidence. Unless it agrees, the job is held for a
         person.
       </p>
-      {trust.secondCheck.length === 0 ? (
+      {rows.length === 0 ? (
         <Empty title="No second check yet">It runs before each verdict is signed.</Empty>
       ) : (
         <ListTable
           label="The second check"
-          rows={trust.secondCheck}
+          rows={rows}
           columns={{
-            Channel: ({ channel }) => channel,
+            Checked: ({ channel }) => CHANNELS[channel] ?? channel,
             Consensus: rate("agree"),
             Disagreement: rate("disagree"),
             Uncertainty: rate("unsure"),

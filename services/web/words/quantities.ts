@@ -10,7 +10,7 @@ const DAY = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeZone: "U
 
 export function money(amount: bigint | string, token: TokenUnit): string {
   const [whole = "", fraction] = formatAmount(amount, token).split(".");
-  return `${number(BigInt(whole))}${fraction ? `.${fraction}` : ""} ${token.symbol}`;
+  return `${number(BigInt(whole))}${fraction ? `.${fraction.padEnd(Math.min(2, token.decimals), "0")}` : ""} ${token.symbol}`;
 }
 
 export function number(value: number | bigint): string {

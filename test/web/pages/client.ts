@@ -30,7 +30,7 @@ export function clientTests(scene: Scene): void {
     await press(page, "See the terms");
 
     wallet.stuckOn = 1;
-    await press(page, /^Fund 250.5 /);
+    await press(page, /^Fund 250.50 /);
     await see(page, "WALLET_WRONG_CHAIN");
     expect(wallet.calls).not.toContain("eth_sendTransaction");
     Object.assign(wallet, { stuckOn: undefined, declines: true });

@@ -61,7 +61,12 @@ export function journalTests(scene: Scene): void {
     const checkpoint = await signCheckpoint(db, log, clock());
     const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
     await askWitnesses(db, checkpoint, [{ ...folder.key, url }], { clock, signal: new AbortController().signal });
+    let release!: () => void;
+    const released = new Promise<void>((resolve) => (release = resolve));
+    await page.route("**/v1/journal?cursor=1000*", (route) => released.then(() => route.continue()));
     await press(page, "Check again");
+    await page.getByRole("progressbar", { name: /1,000 of 1,\d+ entries/ }).waitFor();
+    release();
     await see(page, `A witness cosigned the first ${checkpoint.size.toLocaleString("en")} entries`);
     await see(page, "It extends the history that you saw before");
     await expectMarkupAsText(region(page, "Entries"));
