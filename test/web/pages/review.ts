@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { createClient } from "../../../services/client/index.js";
 import { expectAccessible, expectMarkupAsText, press, region, see } from "../browser.js";
 import type { Scene } from "../scene.js";
 
@@ -50,6 +51,20 @@ export function reviewTests(scene: Scene): void {
     await press(page, /^Withdraw 275.55 /);
     await page.getByRole("button", { name: /^Withdraw/ }).waitFor({ state: "detached" });
     expect(BigInt((await scene.service.parts.escrow.balances(scene.client.signer.address)).credit)).toBe(0n);
+  });
+
+  test("the client funds another job, and cancels it", async () => {
+    const { url, parts } = scene.service;
+    const api = createClient({ url, token: scene.client.token });
+    const task = (await api.listTasks()).items[0]!.id;
+    const { id } = await api.openJob({ body: { task, bounty: "5000000" } });
+    const { page } = await scene.visitAs(scene.client, `/jobs/${id}`);
+    await see(page, "With no deposit");
+    await press(page, /^Fund 5 /);
+    await page.getByText("Cancel this job").click();
+    await press(page, "Cancel and take the bounty back");
+    await see(page, /^Withdraw 5 /);
+    expect(await parts.escrow.job(id)).toMatchObject({ state: "settled", outcome: "unwind" });
   });
 
   test("the trust page counts the overturn, with its date", async () => {
