@@ -2,8 +2,8 @@ import type { Command } from "commander";
 import { withLedgerOptions } from "../escrow/ledger-options.js";
 import type { ExportOptions } from "../gate/export.js";
 import type { JudgeOptions } from "../gate/judge.js";
-import { parseDuration } from "../gate/parse-duration.js";
 import type { TermsOptions } from "../gate/terms.js";
+import { withWindowOptions } from "../gate/window-options.js";
 import type { GateCommandOptions } from "../gate/with-gate.js";
 import { examples } from "../output.js";
 import { sandboxOption } from "../watched.js";
@@ -11,14 +11,6 @@ import { sandboxOption } from "../watched.js";
 const JOB = "the job's id, or its terms file";
 const TASK = "the task's digest, or the terms file of one of its jobs";
 const POLICY = ["--policy <dir>", "the policy's folder (default: the one that comes with fixbond)"] as const;
-const WINDOWS = [
-  ["--fund-within", "for the client to fund the job", "7d"],
-  ["--claim-window", "for an agent to claim it", "7d"],
-  ["--submit-window", "for the agent to submit a patch", "1d"],
-  ["--verdict-window", "for the verdict", "1d"],
-  ["--dispute-window", "for a dispute", "3d"],
-  ["--review-window", "for the reviewer to decide a hold", "7d"],
-] as const;
 
 function define(parent: Command, name: string, description: string, ...uses: string[]): Command {
   const path = parent.name() === "gate" ? "gate" : `gate ${parent.name()}`;
@@ -62,10 +54,7 @@ export function registerGate(program: Command): void {
     .action(async (task: string, options: TermsOptions) => {
       process.exitCode = await (await import("../gate/terms.js")).terms(task, options);
     });
-  for (const [flag, purpose, usual] of WINDOWS) {
-    const option = terms.createOption(`${flag} <time>`, `the time ${purpose}`).argParser(parseDuration);
-    terms.addOption(option.default(parseDuration(usual), usual));
-  }
+  withWindowOptions(terms);
 
   action(
     "judge",

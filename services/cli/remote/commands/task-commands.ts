@@ -1,17 +1,9 @@
 import type { Command } from "commander";
-import { parseDuration } from "../../gate/parse-duration.js";
+import { withWindowOptions } from "../../gate/window-options.js";
 import { define, remote, withKeyCheck, withLimit } from "./define.js";
 import { collect, parseDigest, parseUuid } from "./parse-arguments.js";
 
 const TASK = ["<id>", "the task's id on the service", parseUuid] as const;
-const WINDOWS = {
-  "fund-within": ["7d", "to fund the job"],
-  "claim-window": ["7d", "for a claim"],
-  "submit-window": ["1d", "for the agent's patch"],
-  "verdict-window": ["1d", "for the verdict"],
-  "dispute-window": ["3d", "for a dispute"],
-  "review-window": ["7d", "for the review of a hold"],
-} as const;
 
 export function registerTaskCommands(task: Command): void {
   const actions = () => import("../actions/tasks.js");
@@ -55,9 +47,5 @@ export function registerPost(program: Command): void {
     .option("--invite <address>", "an agent who may claim; repeatable (default: anyone)", collect)
     .option("--label <text>", "shadow mode: your own text for the invoice lines")
     .option("--no-fund", "only get the terms; `fixbond job fund` funds them");
-  for (const [flag, [usual, purpose]] of Object.entries(WINDOWS)) {
-    const option = post.createOption(`--${flag} <time>`, `the time ${purpose}`);
-    post.addOption(option.argParser(parseDuration).default(parseDuration(usual), usual));
-  }
-  withKeyCheck(post).action(remote(async () => (await import("../actions/post.js")).post));
+  withKeyCheck(withWindowOptions(post)).action(remote(async () => (await import("../actions/post.js")).post));
 }
