@@ -86,7 +86,7 @@ test("with no settings it takes a job to its payout, through a failed start and 
   await eventually(async () => expect(await agent.client.getJob({ job })).toMatchObject({ state: "settled" }));
   expect(await agent.client.getBalances()).toMatchObject({ credit: "105" });
   const receipt = verifyReceipt(await agent.client.getReceipt({ job }), { root, keys: await operator.getKeys() });
-  expect(receipt).toMatchObject({ authentic: true, verdict: "PASS" });
+  expect(receipt).toMatchObject({ valid: true, verdict: "PASS" });
   const token = (await issued).stdout.trim();
   expect(await createClient({ url, token }).getAccount()).toMatchObject({ name: "admin", role: "operator" });
 
