@@ -8,7 +8,7 @@ import type { Client } from "../../services/client/index.js";
 import { MAX_FAULTS } from "../../services/gate/records/runs.js";
 import { findUploadedTask } from "../../services/gate/records/uploaded-tasks.js";
 import { issueReceipt } from "../../services/gate/steps/judge-job.js";
-import { uploadTask } from "../../services/gate/steps/screen-upload.js";
+import { abandonScreening, uploadTask } from "../../services/gate/steps/screen-upload.js";
 import { decodeMaterial } from "../../services/jobs/queue/material.js";
 import { cancelWork, requestWork } from "../../services/jobs/queue/request-work.js";
 import { MAX_ATTEMPTS } from "../../services/jobs/queue/retries.js";
@@ -134,6 +134,25 @@ describe("the worker's routes", () => {
     await service.round("abandon-work");
     expect(await service.rows()).toEqual([]);
     expect((await receiptOf(work)).verdict).toBe("INCONCLUSIVE");
+  });
+
+  test("count an attempt at a task that is damaged", async () => {
+    const service = await coordinator(world, { leaseSeconds: 600 });
+    const { client } = await service.account();
+    const work = await uploaded();
+    const rename = (from: string, name: string) =>
+      world.db
+        .updateTable("task_secrets")
+        .where("upload", "=", work.id)
+        .where("name", "=", from)
+        .set({ name })
+        .execute();
+    await rename("files", "lost");
+    await requestWork(world.db, work);
+    await expect(begin(client, work)).rejects.toMatchObject({ code: "TASK_DAMAGED" });
+    expect(await service.rows()).toMatchObject([{ state: "waiting", attempts: 1 }]);
+    await rename("lost", "files");
+    await abandonScreening(world.gate, AS.service, work.id);
   });
 
   test("count no attempt while the ledger is out of reach", async () => {

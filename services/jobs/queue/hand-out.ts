@@ -27,7 +27,7 @@ export async function handOut(
   } catch (error) {
     if (!PAST_RUNNING.includes(deniedOn(error).jobState)) {
       // A task that cannot be read stays so, unlike a chain that is out of reach.
-      if (error instanceof HostError && error.code === "TASK_UNAVAILABLE") await countAttempt(parts.db, lease);
+      if (error instanceof HostError && error.code === "TASK_DAMAGED") await countAttempt(parts.db, lease);
       await endLease(parts.db, held, "failed", settings);
       throw error;
     }
