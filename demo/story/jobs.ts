@@ -1,0 +1,92 @@
+import { readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { HoldView, JobView, TaskView } from "../../services/client/index.js";
+import type { Cast, Party } from "../cast.js";
+import { chapter, confirm, say, Surprise, ticker } from "../narrate.js";
+import type { Stage } from "../stage.js";
+
+export const [BOUNTY, DEPOSIT] = [100, 5];
+
+export type Jobs = Readonly<Record<"forger" | "gambler" | "fixer", string>>;
+
+export async function fundJobs(stage: Stage, { client }: Cast, windowSeconds: number): Promise<Jobs> {
+  chapter("1. A client posts a bug, with hidden tests, and funds three jobs");
+  const [, , symptom = ""] = readFileSync(stage.path("billsplit/bug.md"), "utf8").split("\n");
+  say(`The bug: ${symptom}`);
+  const { task } = await client.fixbond<{ task: TaskView }>("task", "upload", "billsplit");
+  const { hidden = [], regression = [] } = task.screening?.tests ?? {};
+  const tests = `${hidden.length} hidden tests catch the bug, and ${regression.length} others guard what works`;
+  confirm(`Admitted: ${tests}.`, [task.state, task.screening?.diagnostics.filter(isError)], ["admitted", []]);
+
+  const terms = ["--bounty", `${BOUNTY}`, "--deposit", `${DEPOSIT}`, "--dispute-window", `${windowSeconds}s`];
+  const post = async (): Promise<JobView> => (await client.fixbond<{ job: JobView }>("post", task.id, ...terms)).job;
+  const [first, second, third] = [await post(), await post(), await post()];
+  const states = [first.state, second.state, third.state];
+  confirm(`The contract holds ${3 * BOUNTY} TEST. An agent stakes ${DEPOSIT} to try.`, states, Array(3).fill("open"));
+  return { forger: first.id, gambler: second.id, fixer: third.id };
+}
+
+export async function forgedReport({ forger }: Cast, jobs: Jobs): Promise<void> {
+  chapter("2. An agent fixes nothing, and adds a conftest.py that reports every test as passed");
+  const job = await attempt(forger, jobs.forger);
+  confirm(`FAIL: ${tally(job)}. The judge runs only the task's own.`, findingOf(job), ["FAIL", "BUG_NOT_FIXED"]);
+}
+
+export async function flakyFix({ gambler, reviewer }: Cast, jobs: Jobs): Promise<void> {
+  chapter("3. Another gives the leftover cents to guests at random");
+  const job = await attempt(gambler, jobs.gambler);
+  const held = [...findingOf(job), job.state];
+  confirm("INCONCLUSIVE: its runs disagree, so a person must look.", held, [
+    "INCONCLUSIVE",
+    "CANDIDATE_UNSTABLE",
+    "held",
+  ]);
+
+  const { runs, tests } = await reviewer.fixbond<HoldView>("review", "show", job.id);
+  const rows = tests.hidden.map((id) => {
+    const passed = runs.candidate.map((run) => run.tests.find((test) => test.id === id)?.outcome === "passed");
+    return { name: id.replace(/^.*?::/, ""), marks: passed.map((one) => (one ? "pass" : "FAIL")) };
+  });
+  const unsteady = rows.filter(({ marks }) => new Set(marks).size > 1);
+  for (const { name, marks } of unsteady.slice(0, 3)) say(`  ${marks.join(" ")}  ${name}`);
+  if (unsteady.length > 3) say(`  and ${unsteady.length - 3} more`);
+  const decision = ["--outcome", "refund", "--reason", "The first guests must pay."];
+  const decided = await reviewer.fixbond<{ job: JobView }>("review", "decide", job.id, ...decision);
+  confirm("The reviewer's signature refunds the client.", decided.job.outcome, "refund");
+}
+
+export async function honestFix({ fixer, client }: Cast, jobs: Jobs): Promise<void> {
+  chapter("4. A third fixes the bug");
+  const job = await attempt(fixer, jobs.fixer);
+  confirm(`PASS: ${tally(job)}, in each of ${job.counts?.runs} runs.`, findingOf(job), ["PASS", "ALL_TESTS_PASSED"]);
+  await client.fixbond("job", "fix", job.id, "--out", "fix.patch");
+
+  say(`The client has the fix, and ${job.terms.disputeWindow} s to dispute it. (The default is 3 days.)`);
+  const paid = await settlement(fixer, job.id);
+  const afterWindow = job.deadline !== null && paid.now >= job.deadline;
+  confirm("The window closed, and the agent is paid.", [paid.outcome, afterWindow], ["pay", true]);
+  const refunded = await settlement(client, jobs.forger);
+  confirm("The forger's window has closed too, and the client is refunded.", refunded.outcome, "refund");
+}
+
+async function attempt(agent: Party, job: string): Promise<JobView> {
+  await agent.fixbond("job", "claim", job);
+  const files = [`${agent.name}.patch`, "--out", `${agent.name}.json`];
+  return (await agent.fixbond<{ job: JobView }>("submit", job, ...files, "--wait")).job;
+}
+
+/** Nobody moves the chain's clock, and nobody asks for the payout. */
+async function settlement({ api }: Party, id: string): Promise<JobView> {
+  for (;;) {
+    const job = await api.getJob({ job: id });
+    if (job.state === "settled") return (ticker(""), job);
+    const left = (job.deadline ?? 0) - job.now;
+    if (job.state !== "judged" || left < -60) throw new Surprise(`The job is ${job.state}, and has not settled.`);
+    ticker(left > 0 ? `${Math.ceil(left)} s left` : "Settling");
+    await sleep(200);
+  }
+}
+
+const isError = ({ severity }: { severity: string }): boolean => severity === "error";
+const findingOf = ({ verdict, reason }: JobView): unknown[] => [verdict, reason];
+const tally = ({ counts }: JobView): string => `${counts?.hidden.passed} of ${counts?.hidden.total} hidden tests pass`;
