@@ -1,19 +1,11 @@
 import type { ComponentChildren, JSX } from "preact";
-import { Mark, type Tone } from "./mark.js";
+import { Mark, type Toned } from "./mark.js";
 
 export function Checks({ children }: { children: ComponentChildren }): JSX.Element {
   return <ul class="checks">{children}</ul>;
 }
 
-export function Check({
-  tone,
-  title,
-  children,
-}: {
-  tone: Tone;
-  title: string;
-  children?: ComponentChildren;
-}): JSX.Element {
+export function Check({ tone, title, children }: Toned): JSX.Element {
   return (
     <li>
       <Mark tone={tone} />

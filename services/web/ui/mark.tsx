@@ -2,6 +2,13 @@ import type { ComponentChildren, JSX } from "preact";
 
 export type Tone = "plain" | "info" | "good" | "bad" | "warn";
 
+/** What a notice or a check shows. */
+export interface Toned {
+  readonly tone: Tone;
+  readonly title: string;
+  readonly children?: ComponentChildren;
+}
+
 /** A shape for each tone, so that colour is never the only sign. */
 const SHAPES: Record<Tone, string> = {
   plain: "M8 12h8",

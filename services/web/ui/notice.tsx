@@ -1,16 +1,8 @@
-import type { ComponentChildren, JSX } from "preact";
-import { Mark, type Tone } from "./mark.js";
+import type { JSX } from "preact";
+import { Mark, type Toned } from "./mark.js";
 import { Visible } from "./visible.js";
 
-export function Notice({
-  tone,
-  title,
-  children,
-}: {
-  tone: Tone;
-  title: string;
-  children?: ComponentChildren;
-}): JSX.Element {
+export function Notice({ tone, title, children }: Toned): JSX.Element {
   return (
     <div class={`notice ${tone}`} role={tone === "bad" ? "alert" : "status"}>
       <Mark tone={tone} />
