@@ -6,6 +6,7 @@ import { setAddressOfAccount } from "../../services/gate/records/people.js";
 import { runPatch } from "../../services/gate/steps/work-here.js";
 import { jobDuties } from "../../services/jobs/life/job-duties.js";
 import { runsEnded, runStarted } from "../../services/jobs/life/run-progress.js";
+import { watchUptime } from "../../services/jobs/life/uptime.js";
 import { openNotifications } from "../../services/jobs/notifications.js";
 import type { Parts } from "../../services/jobs/parts.js";
 import { readEntries } from "../../services/journal/read-entries.js";
@@ -55,9 +56,13 @@ export async function openJobWorld(kind: "chain" | "shadow") {
     return parse("response", answer) as Awaited<ReturnType<Handlers[Name]>>;
   }
 
+  // Its clock stands still, so the pauses between turns are no outages.
+  let uptime = watchUptime(() => 0);
+  const restart = (): void => void (uptime = watchUptime(() => 0));
+
   /** Gives every duty its turn, until no job is due. */
   async function drive(on: Parts = parts): Promise<void> {
-    for (const duty of jobDuties(on)) while (await duty.round(new AbortController().signal));
+    for (const duty of jobDuties(on, uptime)) while (await duty.round(new AbortController().signal));
   }
 
   async function newAgent() {
@@ -98,7 +103,7 @@ export async function openJobWorld(kind: "chain" | "shadow") {
   }
 
   return {
-    ...{ ...world, parts, logs, ask, drive, newAgent, open, fund, claimed, work, ran },
+    ...{ ...world, parts, logs, ask, drive, restart, newAgent, open, fund, claimed, work, ran },
     view: (id: string, caller: Caller = operator) => ask(caller, "getJob", id),
     timeline: async (id: string) => (await ask(operator, "getTimeline", id)).items.map(({ type }) => type).join(" "),
     queued: async (id: string) => (await db.selectFrom("work").selectAll().where("id", "=", id).execute()).length,

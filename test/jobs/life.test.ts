@@ -11,6 +11,7 @@ import type { Caller } from "../../services/jobs/caller.js";
 import { backOff } from "../../services/jobs/life/back-off.js";
 import { type Life, newLife } from "../../services/jobs/life/life.js";
 import { nextStep } from "../../services/jobs/life/next-step.js";
+import { watchUptime } from "../../services/jobs/life/uptime.js";
 import { type Happening, transition } from "../../services/jobs/life/transition.js";
 import { MAY, standingOf } from "../../services/jobs/records/access.js";
 import { decisionDigest } from "../../verifier-js/format/decision.js";
@@ -107,6 +108,21 @@ describe("the next step", () => {
     expect([7999, 8000].map((now) => nextStep(forged, now).step)).toEqual(["freeze", undefined]);
     expect(nextStep({ ...forged, keyRevoked: true }, 8000).step).toBe("settle");
   });
+});
+
+test("a server is up since its last failure, silence or slow answer", async () => {
+  let time = 0;
+  const uptime = watchUptime(() => time * 1000);
+  /** The ledger's time is read as the pass begins. */
+  const upSince = async (at: number, seconds = 0) => {
+    time = at;
+    return (await uptime(async () => ((time += seconds), at))).upSince;
+  };
+  expect([await upSince(100), await upSince(110), await upSince(121), await upSince(122)]).toEqual([
+    100, 100, 121, 121,
+  ]);
+  await expect(uptime(() => Promise.reject(new Error("No answer.")))).rejects.toThrow("No answer.");
+  expect([await upSince(123), await upSince(124, 50), await upSince(175)]).toEqual([123, 124, 175]);
 });
 
 test.each([

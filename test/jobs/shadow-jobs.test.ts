@@ -6,6 +6,7 @@ import { signTerms } from "../../services/gate/steps/open-job.js";
 import type { Caller } from "../../services/jobs/caller.js";
 import { catchUp } from "../../services/jobs/life/catch-up.js";
 import { driveJob } from "../../services/jobs/life/drive-job.js";
+import { watchUptime } from "../../services/jobs/life/uptime.js";
 import { takeDueJob } from "../../services/jobs/life/leases.js";
 import type { Parts } from "../../services/jobs/parts.js";
 import { disputeStatement, keepDecision } from "../../services/jobs/records/disputes.js";
@@ -211,6 +212,7 @@ describe("time", () => {
   });
 
   test("fails a digest with no patch after its grace, and holds a job that never ran", async () => {
+    await w.drive();
     const [absent, stuck, later] = [await w.claimed(), await w.claimed(), await w.claimed()];
     await w.send(absent.agent.wallet, { type: "submit", job: absent.id, patch: sha256(RIGHT) });
     await w.ask(stuck.agent, "submitPatch", stuck.id, { body: RIGHT });
@@ -241,6 +243,25 @@ describe("time", () => {
 });
 
 describe("several servers, and faults", () => {
+  test("an outage begins a missing patch's grace anew, and with no room left for that the job unwinds", async () => {
+    const [early, patient, absent] = [await w.claimed(), await w.claimed(), await w.claimed()];
+    const commit = ({ id, agent }: typeof early) =>
+      w.send(agent.wallet, { type: "submit", job: id, patch: sha256(RIGHT) });
+    await commit(early);
+    await w.drive();
+    await w.skip(1000);
+    await Promise.all([patient, absent].map(commit));
+    w.restart();
+    await pass(1500);
+    await pass(599);
+    expect(await w.view(early.id)).toMatchObject({ outcome: "unwind", verdict: null });
+    await w.ask(patient.agent, "submitPatch", patient.id, { body: RIGHT });
+    await w.work(patient.id);
+    expect((await w.view(absent.id)).stage).toBe("awaiting_patch");
+    await pass(1);
+    expect([(await w.view(patient.id)).verdict, (await w.view(absent.id)).verdict]).toEqual(["PASS", "FAIL"]);
+  });
+
   test("three servers at once record each event once, sign one receipt and send one payout", async () => {
     const { id, agent } = await w.claimed();
     const servers = [server(), server(), server()];
@@ -286,7 +307,9 @@ describe("several servers, and faults", () => {
     await w.drive();
     await endLease();
     const cut = server({ escrow: { ...w.escrow, now: () => Promise.reject(new Error("No answer.")) } });
-    await expect(driveJob(cut, (await takeDueJob(w.db, ledgerName(w.escrow.ledger)))!)).rejects.toThrow("No answer.");
+    await expect(driveJob(cut, (await takeDueJob(w.db, ledgerName(w.escrow.ledger)))!, watchUptime())).rejects.toThrow(
+      "No answer.",
+    );
     expect(await w.decisions(id)).toEqual(before);
     await endLease();
     await w.drive();

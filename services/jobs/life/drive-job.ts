@@ -10,6 +10,7 @@ import { catchUp } from "./catch-up.js";
 import { releaseJob, whileLeased } from "./leases.js";
 import { nextStep, type Step } from "./next-step.js";
 import { patchArrived, record, runsEnded } from "./run-progress.js";
+import type { Uptime } from "./uptime.js";
 
 type Driver = Pick<Parts, "db" | "gate" | "escrow" | "clock" | "log">;
 
@@ -17,13 +18,13 @@ type Driver = Pick<Parts, "db" | "gate" | "escrow" | "clock" | "log">;
  * Takes a leased job's next step, and releases it. While the ledger or the database is out of reach this throws before
  * the gate is asked, and the lease runs out: that is no failure of the job's, and nothing for the journal.
  */
-export async function driveJob(parts: Driver, leased: JobRecord): Promise<void> {
+export async function driveJob(parts: Driver, leased: JobRecord, uptime: Uptime): Promise<void> {
   const { db, log } = parts;
   const { job, ...schedule } = await whileLeased(db, leased.id, async () => {
-    const now = await catchUp(parts);
+    const { now, upSince } = await uptime(() => catchUp(parts));
     if (leased.stage === "awaiting_patch") await patchArrived(parts, leased.id);
     const job = (await findJob(db, leased.id)) ?? leased;
-    const { step, until } = nextStep(job, now);
+    const { step, until } = nextStep(job, now, upSince);
     if (!step) return { job, due: until };
     try {
       await STEPS[step](parts, job.id);

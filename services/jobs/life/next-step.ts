@@ -17,19 +17,25 @@ type Timetable = readonly (readonly [from: number, step: Step | undefined])[];
 const AT_ONCE = 0;
 const MOST_MARGIN_SECONDS = 3600;
 
-/** What the service does with a job at this time of the ledger's, if anything, and when that next changes. */
-export function nextStep(job: Job, now: number): { step: Step | undefined; until: number | undefined } {
-  const rows = timetable(job);
+/**
+ * What the service does with a job at this time of the ledger's, if anything, and when that next changes.
+ * A missing patch has its whole grace period after `graceFrom`, as well as after its commitment.
+ */
+export function nextStep(job: Job, now: number, graceFrom = 0): { step: Step | undefined; until: number | undefined } {
+  const rows = timetable(job, graceFrom);
   return { step: rows.findLast(([from]) => from <= now)?.[1], until: rows.find(([from]) => from > now)?.[0] };
 }
 
-function timetable(job: Job): Timetable {
+function timetable(job: Job, graceFrom: number): Timetable {
   const { state, stage, deadline, terms } = job;
   if (deadline === null) return [];
   if (state === "unfunded") return [[deadline, "lapse"]];
   const end = [deadline, "settle"] as const;
 
-  if (stage === "awaiting_patch") return [[deadline - terms.verdictWindow + gracePeriod(job), "judge"], end];
+  if (stage === "awaiting_patch") {
+    const graceEnds = Math.max(deadline - terms.verdictWindow, graceFrom) + gracePeriod(job);
+    return graceEnds < deadline ? [[graceEnds, "judge"], end] : [end];
+  }
   if (stage === "signing") return [[AT_ONCE, "judge"], end];
   // The rest of the window is left for signing the hold, and getting it onto the ledger.
   const margin = Math.min(MOST_MARGIN_SECONDS, Math.ceil(terms.verdictWindow / 4));
