@@ -18,7 +18,9 @@ function start(round: Duty["round"]) {
   const listeners = new Set<Listener>();
   const on = (_: string, listener: Listener) => (listeners.add(listener), () => void listeners.delete(listener));
   const log = openLog("info", { write: (line) => void lines.push(JSON.parse(line)) });
-  const running = runDuties({ clock, log, notifications: { on } }, [{ name: "d", everyMs: 60_000, wakeOn: "c", round }]);
+  const running = runDuties({ clock, log, notifications: { on } }, [
+    { name: "d", everyMs: 60_000, wakeOn: "c", round },
+  ]);
   return { ...running, lines, listeners, wake: (payload?: string) => listeners.forEach((one) => one(payload)) };
 }
 
