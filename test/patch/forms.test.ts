@@ -107,6 +107,21 @@ describe("a new file is never cut short", () => {
   });
 });
 
+describe("a repo's own file named dev/null", () => {
+  const git = "diff --git a/dev/null b/dev/null\n";
+  const move = "diff --git a/dev/null b/g\nsimilarity index 50%\nrename from dev/null\nrename to g\n";
+  const [old, edit] = [{ "dev/null": "x\n" }, "@@ -1 +1 @@\n-x\n+y\n"];
+  it.each([
+    ["is deleted", old, `${git}deleted file mode 100644\n--- a/dev/null\n+++ /dev/null\n@@ -1 +0,0 @@\n-x\n`, {}],
+    ["is created", {}, `${git}new file mode 100644\n${creation("dev/null", ["x"])}`, old],
+    ["is edited", old, `--- a/dev/null\n+++ b/dev/null\n${edit}`, { "dev/null": "y\n" }],
+    ["is renamed", old, `${move}--- a/dev/null\n+++ b/g\n${edit}`, { g: "y\n" }],
+    ["is not meant by a slip", old, creation("g", ["y"]).replace("/dev", "a/dev"), { ...old, g: "y\n" }],
+  ])("%s", (_, before, patch, after) => {
+    expect(apply(patch, { f: "", ...before }).files).toEqual(filesOf({ f: "", ...after }));
+  });
+});
+
 describe("hunks", () => {
   const base = { f: "a\nb\nx\nc\nd\ne\nx\nf\n" };
   it.each([

@@ -2,7 +2,7 @@ import type { Entry } from "../tree/tree.js";
 import { isEmptyBlob } from "./blob-id.js";
 import type { Cursor } from "./cursor.js";
 import type { FileHeader } from "./file-change.js";
-import { parseGitNames, parseLabel, parseName } from "./parse-names.js";
+import { parseGitNames, parseLabels, parseName } from "./parse-names.js";
 import { patchRefusal, type Place, quoted } from "./patch-refusal.js";
 import { withoutTrailingSpace } from "./trim.js";
 
@@ -25,9 +25,9 @@ export function parseHeader(cursor: Cursor): FileHeader {
     fields.set(field[1], take(field[0]));
   }
   const isLabelled = cursor.syntax().startsWith("--- ") && cursor.syntax(1).startsWith("+++ ");
-  const [before, after] = isLabelled ? [parseLabel(take("--- "), line), parseLabel(take("+++ "), line)] : [];
-
   const move = (["rename", "copy"] as const).find((verb) => fields.has(`${verb} from`) || fields.has(`${verb} to`));
+  const [before, after] = isLabelled ? parseLabels([take("--- "), take("+++ ")], move !== undefined, line) : [];
+
   const gitNames = gitLine === undefined || move ? undefined : parseGitNames(gitLine, line);
   const [oldName, newName] = move
     ? movedNames(fields.get(`${move} from`), fields.get(`${move} to`), gitLine ?? "", line)

@@ -18,8 +18,20 @@ export function parseName(written: string, line: number): string {
   return bytes.toString();
 }
 
-/** What follows `--- ` or `+++ `. The name is undefined where the line says that there is no file. */
-export function parseLabel(label: string, line: number): { name: string | undefined; isEpoch: boolean } {
+interface Label {
+  /** Undefined where the line says that there is no file. */
+  readonly name: string | undefined;
+  readonly isEpoch: boolean;
+}
+
+/** What follows `--- ` and `+++ `. A name such as a/dev/null is a slip for /dev/null, unless it has to be a file. */
+export function parseLabels(labels: readonly string[], isMove: boolean, line: number): Label[] {
+  const lenient = labels.map((label) => parseLabel(label, /^(([ab]\/)?\/?dev\/null|nul)$/i, line));
+  if (!isMove && lenient.some(({ name }) => name !== undefined)) return lenient;
+  return labels.map((label) => parseLabel(label, /^\/dev\/null$/, line));
+}
+
+function parseLabel(label: string, noFile: RegExp, line: number): Label {
   // Copying from a terminal turns the tab before the date into spaces.
   const date = label.search(/ (\d{4}-\d\d-\d\d[ T]\d\d:|\w{3} \w{3} [ \d]\d \d\d:|\([a-z][\w ]{0,30}\)$)/);
   const written =
@@ -28,7 +40,7 @@ export function parseLabel(label: string, line: number): { name: string | undefi
       ? label.slice(0, label.indexOf("\t"))
       : withoutTrailingSpace(date === -1 ? label : label.slice(0, date)));
   const rest = label.slice(written.length);
-  const isAbsent = /^(([ab]\/)?\/?dev\/null|nul)$/i.test(written) || rest.includes("(nonexistent)");
+  const isAbsent = noFile.test(written) || rest.includes("(nonexistent)");
   const isEpoch = /1970-01-01|1969-12-31|(Jan {1,2}0?1 .{8} 1970|Dec 31 .{8} 1969)/.test(rest);
   return { name: isAbsent ? undefined : parseName(written, line), isEpoch };
 }
