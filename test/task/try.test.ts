@@ -7,6 +7,7 @@ import { applyPatch } from "../../services/verdict/patch/apply-patch.js";
 import { type Download, downloadFiles } from "../../services/verdict/task/download.js";
 import { parseSettings } from "../../services/verdict/task/parse-settings.js";
 import { patchOfDownload } from "../../services/verdict/task/patch-of-download.js";
+import { downloadOfTree, readDownload } from "../../services/verdict/task/read-download.js";
 import { changedPaths } from "../../services/verdict/tree/changed-paths.js";
 import { made } from "../archive/made.js";
 import { fixbond } from "../support/command.js";
@@ -92,13 +93,22 @@ it("makes the patch from the files, whatever git and other tools have done in re
   mkdirSync(join(repo, "value.egg-info"));
   for (const name of ["new.py", ".coverage", "value.egg-info/PKG-INFO"]) writeFileSync(join(repo, name), "x = 1\n");
   made(repo, "git", "add", "-A");
-  const { tree, repairs } = applyPatch(download.repo, patchOfDownload(folder));
+  const { tree, repairs } = applyPatch(download.repo, patchOfDownload(readDownload(folder)).patch);
   expect([changedPaths(download.repo, tree), repairs]).toEqual([["new.py", "value.py"], []]);
+});
+
+it("leaves out the new files that .gitignore names, unless the base has such files beside them", () => {
+  const repo = treeOf({ ".gitignore": "\ufeffbuild/\r\n*.log\r\n!kept.log\r\n", "a.log": "", "pkg/build/old.py": "" });
+  const kept = [":new.py", "kept.log", "pkg/build/new.py", "pkg/build/old.py"];
+  const ignored = ["b.log", "build/lib/é.py", "env/.gitignore", "env/bin/tool"];
+  const edits = treeOf(Object.fromEntries([...kept, ...ignored].map((path) => [`repo/${path}`, "*\n"])));
+  const result = patchOfDownload(downloadOfTree(new Map([...downloadFiles({ ...download, repo }), ...edits]), "job"));
+  expect([changedPaths(repo, applyPatch(repo, result.patch).tree), result.ignored]).toEqual([kept, ignored]);
 });
 
 it("refuses a download that is unedited, or damaged, or none", () => {
   const folder = unpacked();
-  const refused = (path: string) => refusalOf(() => patchOfDownload(path));
+  const refused = (path: string) => refusalOf(() => patchOfDownload(readDownload(path)));
   expect(refused(folder).code).toBe("PATCH_EMPTY");
   expect(refused(join(folder, "repo")).message).toContain("job.json is missing");
   writeFileSync(join(folder, ".base/value.py"), "");

@@ -7,6 +7,7 @@ import { diagnosticLines } from "../output.js";
 interface TryReport extends Tried {
   readonly changed: readonly string[];
   readonly setAside: readonly string[];
+  readonly ignored: readonly string[];
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -14,6 +15,7 @@ export function describeTry(report: TryReport): string[] {
   const lists = [
     ["Changed", report.changed],
     ["Set aside, because tests come from the task", report.setAside],
+    ["Left out by .gitignore", report.ignored],
     ["Failed on the base, and pass now", report.fixed],
     ["Fail on the base too", report.stillFailing],
     ["Not counted, because they are unsteady on the base", report.unsteady],

@@ -5,7 +5,7 @@ import { DOWNLOAD_LIMITS, tooLarge } from "../../verdict/archive/limits.js";
 import { readArchive } from "../../verdict/archive/read-archive.js";
 import { candidateOf } from "../../verdict/judging/candidate.js";
 import { readPatch } from "../../verdict/patch/read-patch.js";
-import { patchOfEdits } from "../../verdict/task/patch-of-download.js";
+import { patchOfDownload } from "../../verdict/task/patch-of-download.js";
 import { downloadOfTree, type OpenedDownload, readDownload } from "../../verdict/task/read-download.js";
 import { publicTask, tryCandidate } from "../../verdict/task/try-candidate.js";
 import { changedPaths } from "../../verdict/tree/changed-paths.js";
@@ -22,7 +22,8 @@ export interface TryOptions {
 /** Runs `fixbond try`, and returns its exit status. */
 export async function tryPatch(path: string, patchPath: string | undefined, options: TryOptions): Promise<number> {
   const download = await openDownload(path);
-  const patch = patchPath === undefined ? patchOfEdits(download) : await readPatch(patchPath);
+  const { patch, ignored } =
+    patchPath === undefined ? patchOfDownload(download) : { patch: await readPatch(patchPath), ignored: [] };
   const { tree, patchDigest, repairs, setAside } = candidateOf(publicTask(download), patch);
   const tried = await watched(async (context) =>
     tryCandidate(download, tree, { ...context, sandbox: await openSandbox(options.sandbox, context.home) }),
@@ -35,6 +36,7 @@ export async function tryPatch(path: string, patchPath: string | undefined, opti
     changed: changedPaths(download.repo, tree),
     ...tried,
     setAside,
+    ignored,
     diagnostics: repairs,
   };
   if (options.json) printJson(report);

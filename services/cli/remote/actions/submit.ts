@@ -1,9 +1,10 @@
 import { statSync } from "node:fs";
 import { Refusal } from "../../../verdict/diagnostic.js";
 import { readPatch } from "../../../verdict/patch/read-patch.js";
-import { patchOfEdits } from "../../../verdict/task/patch-of-download.js";
+import { patchOfDownload } from "../../../verdict/task/patch-of-download.js";
 import { readDownload } from "../../../verdict/task/read-download.js";
 import { sha256 } from "../../../verdict/tree/tree.js";
+import { listed } from "../../check/describe-check.js";
 import { rows } from "../../escrow/words/quantities.js";
 import { printLines } from "../../output.js";
 import { mismatch, readJob } from "../checks/check-job.js";
@@ -22,7 +23,9 @@ export async function submit(server: Server, id: string, source: string, options
   await pinnedRoot(options);
   const isFolder = source !== "-" && statSync(source, { throwIfNoEntry: false })?.isDirectory();
   const download = isFolder ? readDownload(source) : undefined;
-  const bytes = download ? patchOfEdits(download) : await readPatch(source);
+  const { patch: bytes, ignored } = download
+    ? patchOfDownload(download)
+    : { patch: await readPatch(source), ignored: [] };
   const patch = sha256(bytes);
 
   const submission = await takeSeat(server, options, async ({ service, party }) => {
@@ -39,7 +42,7 @@ export async function submit(server: Server, id: string, source: string, options
     // The chain is asked, not the service: an agent that wrongly thinks it has submitted loses its deposit.
     const due = party && (await party.escrow.job(terms))?.patch !== patch;
     const transaction = due ? await sendOwn(party, { type: "submit", job: terms, patch }) : null;
-    return { ...taken, committed: taken.committed || party !== undefined, kept, transaction };
+    return { ...taken, committed: taken.committed || party !== undefined, kept, ignored, transaction };
   });
 
   const lines = [
@@ -48,6 +51,7 @@ export async function submit(server: Server, id: string, source: string, options
       Copy: submission.kept,
       Sent: submission.transaction,
       "Set aside": oneLine(submission.setAside.join(", ")),
+      Ignored: oneLine(listed(ignored)),
     }),
     ...submission.repairs.map(({ message }) => `Repaired:   ${oneLine(message)}`),
   ];
