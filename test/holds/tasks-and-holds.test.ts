@@ -70,8 +70,11 @@ it("refuses a bad upload by name, and keeps nothing of it", async () => {
   expect((await client.client.listTasks({})).items).toEqual([]);
 });
 
-it("erases a task that is still to be screened, and drops its work", async () => {
-  const named = { task: (await client.client.uploadTask({ body: await packTask(smallTask()) })).id };
+it("stores an upload once though its answer is lost, and erases it unscreened with its work", async () => {
+  const upload = { body: await packTask(smallTask()), idempotencyKey: randomUUID() };
+  const named = { task: (await client.client.uploadTask(upload)).id };
+  await service.parts.db.updateTable("idempotency_keys").set({ answer: null }).execute();
+  expect((await client.client.uploadTask(upload)).id).toBe(named.task);
   const wanted = () => service.parts.db.selectFrom("work").select("id").execute();
   expect(await wanted()).toEqual([{ id: named.task }]);
   expect((await problem(client.client.exportTask(named))).code).toBe("TASK_NOT_SCREENED");

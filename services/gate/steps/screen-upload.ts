@@ -7,8 +7,14 @@ import type { ScreeningReport } from "../tasks/interfaces.js";
 import { asService } from "./as-service.js";
 import { deniedOn } from "./denied-on.js";
 
-export function uploadTask(gate: Gate, context: Context, task: Task): Promise<{ upload: string }> {
-  const parameters = { upload: randomUUID(), ...sizeOfTask(task) };
+/** A repeat with the same `upload` stores nothing more. */
+export function uploadTask(
+  gate: Gate,
+  context: Context,
+  task: Task,
+  upload: string = randomUUID(),
+): Promise<{ upload: string }> {
+  const parameters = { upload, ...sizeOfTask(task) };
   return gate.act({ type: "task.create", parameters, context }, { task });
 }
 
