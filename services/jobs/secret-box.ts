@@ -10,6 +10,8 @@ const IDENTITY = ["secret_box"] as const;
 export interface SecretBox {
   seal(purpose: string, text: string): Buffer;
   open(purpose: string, sealed: Buffer): string;
+  /** 64 hex digits that only this service can work out from `purpose`. */
+  derive(purpose: string): string;
 }
 
 const boxes = new WeakMap<Database, SecretBox>();
@@ -26,5 +28,6 @@ function boxUnder(master: Buffer): SecretBox {
   return {
     seal: (purpose, text) => encrypt(keyFor(purpose), IDENTITY, Buffer.from(text)),
     open: (purpose, sealed) => decrypt(keyFor(purpose), IDENTITY, sealed).toString(),
+    derive: (purpose) => createHmac("sha256", master).update(`derived ${purpose}`).digest("hex"),
   };
 }

@@ -44,14 +44,21 @@ export async function openJobWorld(kind: "chain" | "shadow") {
     caller: Caller | undefined,
     name: Name,
     job?: string,
-    { query = {}, body = {}, on = parts, ...rest }: Record<string, unknown> = {},
+    { query = {}, body = {}, on = parts, session = randomUUID(), ...rest }: Record<string, unknown> = {},
   ) {
     const route = JOB_ROUTES[name];
     const parse = (part: string, value: unknown) => {
       const schema = (route as Record<string, unknown>)[part] as { parse?: (value: unknown) => unknown } | undefined;
       return schema?.parse ? schema.parse(value) : value;
     };
-    const request = { caller, params: { job }, query: parse("query", query), body: parse("body", body), ...rest };
+    const asking = caller && { ...caller, session };
+    const request = {
+      caller: asking,
+      params: { job },
+      query: parse("query", query),
+      body: parse("body", body),
+      ...rest,
+    };
     const answer = await jobHandlers(on as Parts)[name](request as never);
     return parse("response", answer) as Awaited<ReturnType<Handlers[Name]>>;
   }

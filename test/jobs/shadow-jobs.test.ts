@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { sql } from "kysely";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { isInvited } from "../../services/escrow/invitations.js";
@@ -96,6 +97,23 @@ describe("a job through the service", () => {
     expect(JSON.stringify([await w.view(id, client), await w.ask(client, "getTimeline", id)])).not.toContain(secret);
     expect(await refusalOf(w.ask(client, "downloadFix", id))).toBe("FIX_FORBIDDEN");
     expect(await w.timeline(id)).toMatch(/judged held decided settled$/);
+  });
+
+  test("attempts at one request open one job, wherever the first of them stopped", async () => {
+    const request = { session: randomUUID(), body: { task: w.upload, bounty: "1000", fundWithin: 60 } };
+    const signed = async () => (await w.db.selectFrom("gate_terms").select("job").execute()).map(({ job }) => job);
+    const before = await signed();
+    const gate = {
+      ...w.gate,
+      act: (...asked) => w.gate.act(...asked).then(() => Promise.reject(new Error("Died."))),
+    } as Parts["gate"];
+    await expect(w.ask(client, "openJob", undefined, { ...request, on: server({ gate }) })).rejects.toThrow("Died.");
+    await w.skip(1);
+    const { id } = await w.ask(client, "openJob", undefined, request);
+    await w.skip(1);
+    expect((await w.ask(client, "openJob", undefined, request)).id).toBe(id);
+    expect([(await signed()).filter((job) => !before.includes(job)), await w.timeline(id)]).toEqual([[id], "created"]);
+    await pass(60);
   });
 
   test("of two patches sent at once, one is committed and the other refused", async () => {

@@ -1,4 +1,4 @@
-import type { Selectable } from "kysely";
+import { type Selectable, sql } from "kysely";
 import type { Escrow, JobReading } from "../../escrow/escrow.js";
 import type { Database, Tables } from "../../store/database.js";
 import type {} from "./tables.js";
@@ -7,6 +7,14 @@ export type Signed = Selectable<Tables["gate_terms"]>;
 
 export function findTerms(db: Database, job: string): Promise<Signed | undefined> {
   return db.selectFrom("gate_terms").selectAll().where("job", "=", job).executeTakeFirst();
+}
+
+export function findTermsBySalt(db: Database, salt: string): Promise<Signed | undefined> {
+  return db
+    .selectFrom("gate_terms")
+    .selectAll()
+    .where(sql`terms ->> 'salt'`, "=", salt)
+    .executeTakeFirst();
 }
 
 /** The job as the escrow has it now. The stored terms only spare a chain the search for them. */

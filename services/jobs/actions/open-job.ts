@@ -1,7 +1,7 @@
-import { randomBytes } from "node:crypto";
 import type { z } from "zod";
 import { jobId, type Terms } from "../../../verifier-js/format/terms.js";
 import { invitations } from "../../escrow/invitations.js";
+import { findTermsBySalt } from "../../gate/records/jobs.js";
 import { findUploadedTask } from "../../gate/records/uploaded-tasks.js";
 import { signTerms } from "../../gate/steps/open-job.js";
 import { Refusal } from "../../verdict/diagnostic.js";
@@ -12,30 +12,49 @@ import { contextOf } from "../context-of.js";
 import { catchUp, type Follower } from "../life/catch-up.js";
 import type { Parts } from "../parts.js";
 import { insertJob } from "../records/insert-job.js";
+import { openSecretBox } from "../secret-box.js";
 import { chooseReviewer } from "./choose-reviewer.js";
 import { DEFAULT_WINDOWS } from "./default-windows.js";
 import { moneyOf } from "./money-of.js";
 
+type Asked = z.output<typeof newJob>;
+
 /**
  * Has the gate sign a job's terms, records the job, and returns its id. The signature leaves the service only from that
- * record, so terms that a crash left without one can never be funded.
+ * record, so terms that a crash left without one can never be funded. Another attempt at the request finishes the first.
  */
 export async function openJob(
-  parts: Follower & Pick<Parts, "gate">,
+  parts: Follower & Pick<Parts, "gate" | "home">,
   caller: Caller,
-  asked: z.output<typeof newJob>,
+  asked: Asked,
 ): Promise<string> {
-  const { db, gate, escrow, clock } = parts;
+  const { db, gate, clock } = parts;
+  const invited = [...new Set(asked.invited?.map((agent) => agent.toLowerCase()))];
+  // The session is in the public journal, and the salt must not be.
+  const salt = (await openSecretBox(parts)).derive(`salt ${caller.session}`);
+  const signed =
+    (await findTermsBySalt(db, salt)) ??
+    (await signTerms(gate, contextOf(caller), await termsOf(parts, caller, { ...asked, invited, salt })));
+  await insertJob(db, signed, invited, clock());
+  return jobId(signed.terms);
+}
+
+async function termsOf(
+  parts: Follower,
+  caller: Caller,
+  asked: Asked & { invited: string[]; salt: string },
+): Promise<Terms> {
+  const { db, escrow } = parts;
+  const { invited, salt } = asked;
   const client = walletOf(caller);
   const task = await admittedTask(parts, caller, asked.task);
   const money = moneyOf(asked, task.proven);
-  const invited = [...new Set(asked.invited?.map((agent) => agent.toLowerCase()))];
   const reviewer = await chooseReviewer(db, asked.reviewer?.toLowerCase(), client, invited);
   const window = (name: keyof typeof DEFAULT_WINDOWS): number => asked[name] ?? DEFAULT_WINDOWS[name];
   const { chainId, contract, token } = escrow.ledger;
 
-  const terms: Terms = {
-    ...{ chainId, contract, salt: randomBytes(32).toString("hex"), task: task.digest, client, reviewer },
+  return {
+    ...{ chainId, contract, salt, task: task.digest, client, reviewer },
     ...{ invited: invitations(invited).root, token: token.address, ...money },
     fundBy: (await catchUp(parts)) + window("fundWithin"),
     claimWindow: window("claimWindow"),
@@ -44,8 +63,6 @@ export async function openJob(
     disputeWindow: window("disputeWindow"),
     reviewWindow: window("reviewWindow"),
   };
-  await insertJob(db, await signTerms(gate, contextOf(caller), terms), invited, clock());
-  return jobId(terms);
 }
 
 async function admittedTask(

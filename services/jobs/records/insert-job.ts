@@ -6,7 +6,7 @@ import { appendEvent } from "./job-events.js";
 import { columnsOf, recordOf } from "./job-record.js";
 import { ledgerName } from "./ledger-cursor.js";
 
-/** Records signed terms as an unfunded job. Its ledger must have been followed before. */
+/** Records signed terms as an unfunded job, unless that is done. Its ledger must have been followed before. */
 export function insertJob(
   db: Database,
   { terms, signature }: { readonly terms: Terms; readonly signature: string },
@@ -21,7 +21,13 @@ export function insertJob(
     ...{ ...columnsOf(life), due: nextStep({ ...life, terms }, 0).until },
   };
   return db.transaction().execute(async (tx) => {
-    const job = await tx.insertInto("jobs").values(row).returningAll().executeTakeFirstOrThrow();
+    const job = await tx
+      .insertInto("jobs")
+      .values(row)
+      .onConflict((conflict) => conflict.column("id").doNothing())
+      .returningAll()
+      .executeTakeFirst();
+    if (!job) return;
     const invitations = invited.map((agent) => ({ job: id, agent }));
     if (invitations.length > 0) await tx.insertInto("job_invitations").values(invitations).execute();
     await appendEvent(tx, recordOf(job), "created");

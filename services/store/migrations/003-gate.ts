@@ -57,6 +57,11 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     .addColumn("ended", "boolean", (column) => column.notNull().defaultTo(false))
     .execute();
   await index("gate_terms", "task").execute();
+  await db.schema
+    .createIndex("gate_terms_by_salt")
+    .on("gate_terms")
+    .expression(sql`(terms ->> 'salt')`)
+    .execute();
 
   await table("gate_uploads")
     .addColumn("job", "text", required)
