@@ -1,16 +1,13 @@
 import { randomBytes } from "node:crypto";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { hashMessage } from "viem/utils";
-import { packageRoot } from "../../sandbox/package-root.js";
 import { type Client, createClient, type JobEvent } from "../../services/client/index.js";
 import { signDigest } from "../../services/signing/sign-digest.js";
 import { secretSigner } from "../../services/signing/signers/secret-signer.js";
 import type { Role } from "../../services/wire/scalars.js";
 import { addressOf } from "../../verifier-js/crypto/secp256k1.js";
+import { FIX } from "./example.js";
 
-const FIX = readFileSync(join(packageRoot, "examples/billsplit/reference.patch"));
 /** The shipped policy judges no more of one agent's patches for one task. */
 const JOBS_FOR_AN_AGENT = 3;
 

@@ -1,20 +1,18 @@
 import { mkdirSync, mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { packageRoot } from "../../sandbox/package-root.js";
 import { openHome } from "../../services/cli/home.js";
 import { Closers } from "../../services/cli/serve/closers.js";
 import { createClient } from "../../services/client/index.js";
 import type { Database } from "../../services/store/database.js";
 import { openStore } from "../../services/store/open-store.js";
-import { packTask } from "../../services/verdict/archive/pack-task.js";
+import { writeArchive } from "../../services/verdict/archive/write-archive.js";
 import { startRedis } from "../../test/support/redis.js";
+import { exampleFiles } from "./example.js";
 import { Market } from "./market.js";
 import { type Running, startCommand } from "./start-command.js";
 
 const CACHES = ["environments", "compiled", "resolutions", "tools", "uv-cache"];
-
-export const EXAMPLE = join(packageRoot, "examples/billsplit");
 
 /** A service in shadow mode, with its queue on Redis and no worker. */
 export interface Stage {
@@ -51,7 +49,9 @@ export async function openStage(): Promise<Stage> {
       const workers = cores.map((core) => startCommand(["worker", "--server", url], { env: workerEnv, core }));
       return work().finally(() => Promise.all(workers.map((worker) => worker.stop())));
     };
-    const task = await withWorkers([undefined], async () => market.postTask(await packTask(EXAMPLE)));
+    const task = await withWorkers([undefined], async () =>
+      market.postTask(await writeArchive(exampleFiles(), "task")),
+    );
     return { service, url, db, market, task, withWorkers, close };
   } catch (error) {
     await close();

@@ -60,6 +60,7 @@ export async function buildApp(options: AppOptions): Promise<FastifyInstance> {
 
   const frame: Frame = {
     limits,
+    home: options.home,
     requests,
     publicUrl: () => (typeof publicUrl === "function" ? publicUrl() : publicUrl) ?? originOf(app),
     admit: await admitCallers(app, options, limits),

@@ -9,6 +9,8 @@ import type { OpenRequests } from "./requests/open-requests.js";
 /** What all the routes of one server share. */
 export interface Frame {
   readonly limits: Limits;
+  /** The data folder. */
+  readonly home: string;
   readonly publicUrl: () => string;
   readonly admit: Admit;
   /** Rejects if the request's token is no longer good. */

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { Caller } from "../jobs/caller.js";
+import type { Spool } from "../jobs/memory/spool.js";
 import type { Bytes, Route, Routes } from "../wire/route.js";
 import type { JobEvent } from "../wire/job.js";
 
@@ -10,7 +11,7 @@ export interface Request<Of extends Route> {
   readonly caller: Of["roles"] extends "public" ? Caller | undefined : Caller;
   readonly params: Parsed<Of["params"]>;
   readonly query: Parsed<Of["query"]>;
-  readonly body: Parsed<Of["body"]>;
+  readonly body: Of extends { heavy: true; body: Bytes } ? Spool : Parsed<Of["body"]>;
   /** The service's address, as its users know it. */
   readonly publicUrl: string;
   /** Where an event stream resumes. */
@@ -21,7 +22,7 @@ export interface Request<Of extends Route> {
 
 /** An answer that is not JSON. With a name, it is sent as an attachment. */
 export interface Content {
-  readonly content: Uint8Array | string;
+  readonly content: Uint8Array | string | Spool;
   readonly name?: string;
 }
 

@@ -11,10 +11,12 @@ export const DEFAULT_LIMITS = {
   jsonBytes: MIB,
   uploadBytes: ARCHIVE_LIMITS.bytes,
   patchBytes: PATCH_LIMITS.bytes,
-  /** All the large uploads that are in memory at once, and likewise the downloads. */
-  bytesAtOnce: 64 * MIB,
+  /** All the large bodies that are in memory at once, and likewise the answers. */
+  bytesAtOnce: 32 * MIB,
+  /** All the archives that wait on disk on their way in, and likewise on their way out. */
+  spooledBytesAtOnce: 512 * MIB,
   heavyRequestsAtOnce: 1,
-  /** How long a request waits for one of those two. */
+  /** How long a request waits for room, or for its turn. */
   queueMs: 30_000,
 
   streamsPerCaller: 100,

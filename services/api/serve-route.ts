@@ -1,4 +1,5 @@
 import type { FastifyReply } from "fastify";
+import { Spool } from "../jobs/memory/spool.js";
 import type { Route } from "../wire/route.js";
 import { sendAnswer } from "./answers/send-answer.js";
 import type { Frame } from "./frame.js";
@@ -6,7 +7,7 @@ import { idempotencyKeyOf, takesKey } from "./idempotency/idempotency-key.js";
 import { bodyLimitOf } from "./limits.js";
 import { holderOf } from "./requests/admit-caller.js";
 import { type Input, parseBody, parseInput } from "./requests/parse-input.js";
-import { checkBodyHeaders, readBody } from "./requests/read-body.js";
+import { bodyPieces, checkBodyHeaders, readBody } from "./requests/read-body.js";
 import type { Visit } from "./requests/visit.js";
 
 export type AnyHandler = (request: object) => Promise<unknown>;
@@ -37,16 +38,24 @@ async function admit(frame: Frame, route: Route, reply: FastifyReply): Promise<V
   return { route, reply, account, holder: holderOf(reply.request), signal };
 }
 
-async function withBody({ limits, memory }: Frame, visit: Visit, use: (body: unknown) => Promise<void>): Promise<void> {
+async function withBody(
+  { limits, memory, home }: Frame,
+  visit: Visit,
+  use: (body: unknown) => Promise<void>,
+): Promise<void> {
   const { route, reply } = visit;
   if (route.body === undefined) return use(undefined);
   const mostBytes = checkBodyHeaders(reply.request.raw, bodyLimitOf(route, limits));
   const giveBack = await memory.forBody(visit, mostBytes);
+  const arrival = { request: reply.request.raw, response: reply.raw, mostBytes, silenceMs: limits.silenceMs };
+  let spool: Spool | undefined;
   try {
-    const bytes = await readBody(reply.request.raw, reply.raw, { mostBytes, silenceMs: limits.silenceMs });
-    await use("media" in route.body ? bytes : parseBody(route.body, bytes));
+    if (!("media" in route.body)) await use(parseBody(route.body, await readBody(arrival)));
+    else if (!route.heavy) await use(await readBody(arrival));
+    else await use((spool = await Spool.of(home, bodyPieces(arrival))));
   } finally {
     giveBack?.();
+    await spool?.close();
   }
 }
 

@@ -19,7 +19,7 @@ export interface Route {
   readonly body?: z.ZodType | Bytes;
   /** The largest body, in bytes or as one of the server's limits. Unless given, `jsonBytes`, or `uploadBytes` for Bytes. */
   readonly bodyLimit?: number | "patchBytes";
-  /** Its handler holds a whole task in memory, so only a few such requests are served at once. */
+  /** Its handler holds a whole task in memory, so such requests take turns, and their bodies wait on disk. */
   readonly heavy?: true;
   /** 200 unless given. */
   readonly status?: 201 | 202;

@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { Validator } from "@seriousme/openapi-schema-validator";
 import { sql } from "kysely";
 import { describe, expect, test } from "vitest";
@@ -5,11 +6,13 @@ import { HostError } from "../../sandbox/host-error.js";
 import { buildApp } from "../../services/api/build-app.js";
 import { EscrowRefusal } from "../../services/escrow/refusals.js";
 import { Denial } from "../../services/gate/denial.js";
+import { Spool } from "../../services/jobs/memory/spool.js";
 import { connect } from "../../services/store/connect.js";
 import { Refusal } from "../../services/verdict/diagnostic.js";
 import type { Route } from "../../services/wire/route.js";
 import { ROUTES } from "../../services/wire/routes.js";
 import { problem, ROLES } from "../../services/wire/scalars.js";
+import { openFilesIn } from "../support/open-files.js";
 import { apiWorld, deferred, JOB, rawRequest, SUBMISSION } from "./api.js";
 
 const { parts, databaseUrl, logs, account, serve } = await apiWorld();
@@ -182,6 +185,33 @@ describe("answers", () => {
     expect([unread.status, (await download()).status]).toEqual([200, 503]);
     await unread.body!.cancel();
     await expect.poll(async () => (await download()).status, { timeout: 60_000 }).toBe(200);
+  });
+
+  test("an archive waits on disk both ways, and its file is closed however the request ends", async () => {
+    const body = randomBytes(16 << 20);
+    const arrived: boolean[] = [];
+    const { send, open, url } = await serve({
+      uploadTask: async ({ body: spool }) => {
+        arrived.push((await spool.bytes()).equals(body));
+        throw new Refusal("ARCHIVE_DAMAGED", "It is random.");
+      },
+      downloadJob: async () => ({ content: await Spool.of(parts.home, [body]) }),
+    });
+    const spools = () => expect.poll(() => openFilesIn(parts.home).length, { timeout: 60_000 });
+    const client = await account("client");
+    expect([(await send("POST /v1/tasks", { ...client, body })).code, arrived]).toEqual(["ARCHIVE_DAMAGED", [true]]);
+    const download = () => open(`GET /v1/jobs/${JOB}/download`, agent);
+    expect(Buffer.from(await (await download()).arrayBuffer()).equals(body)).toBe(true);
+    await spools().toBe(0);
+
+    const unread = await download();
+    const unfinished = rawRequest(url, "POST /v1/tasks", client.token, { "content-length": body.length });
+    unfinished.answer.catch(() => undefined);
+    unfinished.request.write(body.subarray(1));
+    await spools().toBe(2);
+    unfinished.request.destroy();
+    await unread.body!.cancel();
+    await spools().toBe(0);
   });
 
   test("readiness is 503 while a part is down", async () => {

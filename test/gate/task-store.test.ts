@@ -3,8 +3,10 @@ import { copyFileSync, existsSync, mkdirSync, mkdtempSync, statSync, writeFileSy
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { afterAll, expect, inject, test } from "vitest";
+import { keepPatch } from "../../services/gate/records/patches.js";
 import { decodeTask, encodeTask } from "../../services/gate/tasks/encode-task.js";
 import { encryptedTaskStore } from "../../services/gate/tasks/encrypted-task-store.js";
+import { isLarge, LARGE_BYTES } from "../../services/gate/tasks/store/is-large.js";
 import { masterKeyPath } from "../../services/gate/tasks/store/master-key.js";
 import { Refusal } from "../../services/verdict/diagnostic.js";
 import { abandonedSeal } from "../../services/verdict/screening/screen-task.js";
@@ -62,6 +64,20 @@ test.each([0, 4 * MIB, 4 * MIB + 1])("a secret of %i bytes comes back whole", as
   expect((await tasks.read(digest, "secret")).equals(content)).toBe(true);
 });
 
+test("a task is large by its files, and a job by those or by a patch of its own", async () => {
+  const bulk = Buffer.alloc(LARGE_BYTES);
+  const [small, large] = [await add(), await add({ ...SMALL, bugReport: bulk })];
+  const jobOn = async ({ digest: task }: typeof small, patch: Buffer) => {
+    const key = { task, job: randomUUID(), patch: "digest", agent: "agent" };
+    await db.insertInto("gate_terms").values({ job: key.job, task, terms: "{}", signature: "" }).execute();
+    await db.transaction().execute((tx) => keepPatch(tx, tasks, key, patch, { repairs: [], setAside: [] }));
+    return { job: key.job };
+  };
+  const jobs = [await jobOn(small, Buffer.alloc(1)), await jobOn(small, bulk), await jobOn(large, Buffer.alloc(1))];
+  const found = await Promise.all([small, large, ...jobs].map((subject) => isLarge(db, subject)));
+  expect(found).toEqual([false, true, false, true, true]);
+});
+
 test("a row that is changed, renamed, cut off or led to by another digest is refused", async () => {
   const [{ upload, digest }, other] = [await add(), await add()];
   const isDamaged = (reading: Promise<unknown>) => expect(reading).rejects.toMatchObject({ code: "TASK_DAMAGED" });
@@ -101,12 +117,12 @@ test("any task survives encoding, and bytes that are cut short or padded are ref
   );
   const property = fc.property(parts, fc.nat(), (files, cut) => {
     const task = { settings: SMALL.settings, settingsFile: SMALL.settingsFile, ...files };
-    const bytes = encodeTask(task);
+    const bytes = Buffer.concat(encodeTask(task));
     expect(decodeTask(new Uint8Array(bytes))).toEqual(task);
     expect(() => decodeTask(bytes.subarray(0, cut % bytes.length))).toThrow(Refusal);
     expect(() => decodeTask(Buffer.concat([bytes, Buffer.alloc(1)]))).toThrow(Refusal);
   });
   fc.assert(property, { seed: 1, numRuns: 50 });
   const escaping = new Map([["../a.py", { kind: "file", content: Buffer.alloc(0) } as const]]);
-  expect(() => decodeTask(encodeTask({ ...SMALL, hidden: escaping }))).toThrow("../a.py");
+  expect(() => decodeTask(Buffer.concat(encodeTask({ ...SMALL, hidden: escaping })))).toThrow("../a.py");
 });

@@ -1,13 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { ARCHIVE_LIMITS } from "../../../services/verdict/archive/limits.js";
 import { writeArchive } from "../../../services/verdict/archive/write-archive.js";
-import { loadTask } from "../../../services/verdict/task/load-task.js";
-import { taskFiles } from "../../../services/verdict/task/task-files.js";
 import { MIB } from "../../../services/verdict/tree/limits.js";
 import { fileAt } from "../../../services/verdict/tree/subtree.js";
+import { exampleFiles } from "../example.js";
 import { type Market, passed, submitFix } from "../market.js";
 import { millisecondsOf, report } from "../report.js";
-import { EXAMPLE, type Stage } from "../stage.js";
+import type { Stage } from "../stage.js";
 
 const AT_ONCE = 3;
 /** What a file adds to the archive besides its random bytes. */
@@ -35,9 +34,7 @@ async function live(market: Market, archive: Uint8Array): Promise<void> {
 
 /** The example, with data files that are part random and part blank. */
 async function archiveAtTheLimits(): Promise<Uint8Array> {
-  const example = loadTask(EXAMPLE);
-  // Its own limit of time leaves no room to copy so many files.
-  const tree = new Map([...taskFiles(example), fileAt("task.yaml", `title: ${example.settings.title}\nruns: 2\n`)]);
+  const tree = exampleFiles();
   const unpacked = (): number => [...tree.values()].reduce((sum, { content }) => sum + content.length, 0);
   const count = ARCHIVE_LIMITS.files - tree.size;
   const size = Math.floor((ARCHIVE_LIMITS.unpackedBytes - unpacked()) / count);

@@ -26,7 +26,10 @@ export async function reads(stage: Stage): Promise<void> {
   report("Reads a second, paced", rate.toFixed(0), { target: `${LEAST_RATE}`, met: rate >= LEAST_RATE });
   report("  p99", `${p99.toFixed(1)} ms`, { target: `under ${MOST_P99_MS}`, met: p99 < MOST_P99_MS });
   const most = await load(stage, mix, { duration: 10 });
-  report("Reads a second, at most", `${most.rate.toFixed(0)}; the service's processor ${most.cost.toFixed(2)} ms a read`);
+  report(
+    "Reads a second, at most",
+    `${most.rate.toFixed(0)}; the service's processor ${most.cost.toFixed(2)} ms a read`,
+  );
   report("  p99", `${most.p99.toFixed(1)} ms`);
 }
 
@@ -66,7 +69,13 @@ async function load(
   const setupClient = (client: autocannon.Client): void =>
     void client.on("response", (_status, _bytes, milliseconds) => times.push(milliseconds));
   const used = processorMs(service.pid);
-  const result = await autocannon({ url, connections: CONNECTIONS, requests: [{ setupRequest }], setupClient, ...pace });
+  const result = await autocannon({
+    url,
+    connections: CONNECTIONS,
+    requests: [{ setupRequest }],
+    setupClient,
+    ...pace,
+  });
   if (result.non2xx + result.errors > 0) {
     throw new Error(`The run is spoilt: ${result.errors} errors, and ${JSON.stringify(result.statusCodeStats)}.`);
   }

@@ -1,5 +1,7 @@
+import { createHash } from "node:crypto";
 import { finished } from "node:stream";
 import type { z } from "zod";
+import { Spool } from "../../jobs/memory/spool.js";
 import type { JobEvent } from "../../wire/job.js";
 import { isEventStream } from "../../wire/route.js";
 import { ROUTES } from "../../wire/routes.js";
@@ -27,8 +29,14 @@ export async function sendAnswer(frame: Frame, visit: Visit, ready: Ready): Prom
       inTime(ready.call(request.id) as Promise<AsyncIterable<JobEvent>>);
     await frame.streams.serve(reply, { holder, open, recheck: () => frame.recheck(request), signal: visit.signal() });
   } else if ("media" in route.response) {
-    const answer = (await inTime(ready.call(request.id))) as Content;
-    const giveBack = await frame.memory.forAnswer(visit, answer.content.length);
+    const made = (ready.call(request.id) as Promise<Content>).then((answer) => {
+      // Also when the answer comes too late, or finds no room.
+      const { content } = answer;
+      if (content instanceof Spool) finished(reply.raw, () => void content.close());
+      return answer;
+    });
+    const answer = await inTime(made);
+    const giveBack = await frame.memory.forAnswer(visit, answer.content);
     if (giveBack) finished(reply.raw, giveBack);
     void sendContent(reply, route.response.media, answer);
   } else {
@@ -50,8 +58,15 @@ async function jsonAnswer(
   if (!account || key === undefined) return { text: await perform(reply.request.id), replayed: false };
   const { params, query, body } = input;
   const head = JSON.stringify([route.method, route.path, params, query]);
-  const content = [head, body instanceof Uint8Array ? body : JSON.stringify(body ?? null)];
+  const content = [head, await contentOf(body)];
   return answerOnce({ account: account.name, key, content, perform });
+}
+
+async function contentOf(body: unknown): Promise<Uint8Array | string> {
+  if (!(body instanceof Spool)) return body instanceof Uint8Array ? body : JSON.stringify(body ?? null);
+  const hash = createHash("sha256");
+  for await (const piece of body.pieces()) hash.update(piece);
+  return hash.digest();
 }
 
 function within<Result>(milliseconds: number, work: Promise<Result>): Promise<Result> {

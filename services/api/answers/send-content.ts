@@ -1,4 +1,6 @@
+import { Readable } from "node:stream";
 import type { FastifyReply } from "fastify";
+import { Spool } from "../../jobs/memory/spool.js";
 import type { Content } from "../handlers.js";
 
 export function sendContent(reply: FastifyReply, media: string, { content, name }: Content): FastifyReply {
@@ -6,6 +8,10 @@ export function sendContent(reply: FastifyReply, media: string, { content, name 
     // A name may come from a task's title, and ends up in a header and then on a disk.
     const safe = name.replace(/[^\w.-]+/g, "-").replace(/^[.-]+/, "");
     reply.header("content-disposition", `attachment; filename="${safe.slice(-120) || "download"}"`);
+  }
+  if (content instanceof Spool) {
+    const stream = Readable.from(content.pieces(), { objectMode: false });
+    return reply.type(media).header("content-length", content.length).send(stream);
   }
   if (typeof content !== "string") {
     return reply.type(media).send(Buffer.from(content.buffer, content.byteOffset, content.byteLength));

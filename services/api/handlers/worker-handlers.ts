@@ -1,10 +1,10 @@
 import { packageVersion } from "../../../sandbox/package-root.js";
 import type { Context } from "../../gate/actions/actions.js";
 import type { Caller } from "../../jobs/caller.js";
+import type { Parts } from "../../jobs/parts.js";
 import type { QueueParts } from "../../jobs/queue/finish-work.js";
 import { handOut } from "../../jobs/queue/hand-out.js";
 import { DEFAULT_LEASES, endLease, type LeaseSettings, renewLease, takeLease } from "../../jobs/queue/leases.js";
-import { encodeMaterial } from "../../jobs/queue/material.js";
 import { takeReport } from "../../jobs/queue/take-report.js";
 import type { WORKER_ROUTES } from "../../wire/routes/worker-routes.js";
 import type { Handlers } from "../handlers.js";
@@ -12,7 +12,7 @@ import type { Handlers } from "../handlers.js";
 const asWorker = ({ name, session }: Caller): Context => ({ actor: name, role: "worker", session });
 
 export function workerHandlers(
-  parts: QueueParts,
+  parts: QueueParts & Pick<Parts, "home">,
   settings: LeaseSettings = DEFAULT_LEASES,
 ): Handlers<typeof WORKER_ROUTES> {
   const { db } = parts;
@@ -23,7 +23,7 @@ export function workerHandlers(
       return { taken: (await takeLease(db, caller.name, body.offered, settings)) ?? null, leaseSeconds };
     },
     async takeMaterial({ caller, body }) {
-      return { content: encodeMaterial(await handOut(parts, asWorker(caller), body, settings)) };
+      return { content: await handOut(parts, asWorker(caller), body, settings) };
     },
     async sendHeartbeat({ caller, body }) {
       return { wanted: (await renewLease(db, { ...body, worker: caller.name }, settings)) !== "unwanted" };

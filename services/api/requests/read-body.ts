@@ -1,5 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { Refusal } from "../../verdict/diagnostic.js";
+import { allocate } from "../../verdict/memory/allocate.js";
 import { MIB } from "../../verdict/tree/limits.js";
 
 const RAW_HINT = "Send the bytes themselves as the body. With curl, use --data-binary @FILE.";
@@ -17,35 +18,48 @@ export function checkBodyHeaders({ headers }: IncomingMessage, limit: number): n
   return bytes;
 }
 
-/** Reads into one buffer, so the body is never held twice. The system backs only the part that gets filled. */
-export function readBody(
-  request: IncomingMessage,
-  response: ServerResponse,
-  { mostBytes, silenceMs }: { mostBytes: number; silenceMs: number },
-): Promise<Buffer> {
-  if (request.destroyed) return Promise.reject(cutShort());
+interface Arrival {
+  readonly request: IncomingMessage;
+  readonly response: ServerResponse;
+  readonly mostBytes: number;
+  readonly silenceMs: number;
+}
+
+/** Reads into one buffer, so the body is never held twice. */
+export async function readBody(arrival: Arrival): Promise<Buffer> {
+  const body = allocate(arrival.mostBytes);
+  let length = 0;
+  for await (const piece of bodyPieces(arrival)) length += piece.copy(body, length);
+  return body.subarray(0, length);
+}
+
+/** The body as it comes. A refusal leaves the connection open, so that it can be answered. */
+export async function* bodyPieces({ request, response, mostBytes, silenceMs }: Arrival): AsyncGenerator<Buffer> {
+  if (request.destroyed) throw cutShort();
   if (/100-continue/i.test(request.headers.expect ?? "")) response.writeContinue();
-  return new Promise((resolve, reject) => {
-    const body = Buffer.alloc(mostBytes);
-    let length = 0;
-    const finish = (refusal?: Refusal): void => {
-      clearTimeout(timer);
-      request.off("data", take).off("end", finish).off("close", closed);
-      if (refusal) reject(refusal);
-      else resolve(body.subarray(0, length));
-    };
-    const take = (chunk: Buffer): void => {
-      if (length + chunk.length > mostBytes) return finish(tooLarge(mostBytes));
-      length += chunk.copy(body, length);
-      timer.refresh();
-    };
-    const closed = (): void => finish(cutShort());
-    const timer = setTimeout(() => {
-      response.setHeader("connection", "close");
-      finish(new Refusal("REQUEST_TOO_SLOW", `No more of the body came for ${silenceMs / 1000} s.`));
-    }, silenceMs);
-    request.on("data", take).on("end", finish).on("close", closed);
-  });
+  let wake = (): void => undefined;
+  const stir = (): void => wake();
+  const more = (): Promise<void> =>
+    new Promise((resolve, reject) => {
+      const timer = setTimeout(() => {
+        response.setHeader("connection", "close");
+        reject(new Refusal("REQUEST_TOO_SLOW", `No more of the body came for ${silenceMs / 1000} s.`));
+      }, silenceMs);
+      wake = () => resolve(clearTimeout(timer));
+    });
+  request.on("readable", stir).on("end", stir).on("close", stir);
+  try {
+    for (let length = 0; !request.readableEnded;) {
+      if (request.destroyed) throw cutShort();
+      const piece = request.read() as Buffer | null;
+      if (piece === null) await more();
+      else if ((length += piece.length) > mostBytes) throw tooLarge(mostBytes);
+      else yield piece;
+    }
+  } finally {
+    // What is left is dropped as it comes, or a sender that reads only after writing would never see its refusal.
+    request.off("readable", stir).off("end", stir).off("close", stir).resume();
+  }
 }
 
 function tooLarge(limit: number): Refusal {

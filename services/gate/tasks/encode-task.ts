@@ -15,8 +15,8 @@ const headerSchema = z.strictObject({
   hidden: listing,
 });
 
-/** Four bytes for the header's length, a JSON header of names and sizes, and then each file's bytes in that order. */
-export function encodeTask({ settingsFile, bugReport, reference, repo, hidden }: Task): Buffer {
+/** In pieces, which copy no file: four bytes for the header's length, a JSON header of names and sizes, and the files. */
+export function encodeTask({ settingsFile, bugReport, reference, repo, hidden }: Task): Buffer[] {
   const list = (tree: Tree): z.infer<typeof listing> =>
     [...tree].map(([path, { kind, content }]) => [path, kind, content.length]);
   const sizes = {
@@ -28,7 +28,7 @@ export function encodeTask({ settingsFile, bugReport, reference, repo, hidden }:
   const length = Buffer.alloc(4);
   length.writeUInt32BE(header.length);
   const inTrees = [...repo.values(), ...hidden.values()].map(({ content }) => content);
-  return Buffer.concat([length, header, settingsFile, bugReport, ...(reference ? [reference] : []), ...inTrees]);
+  return [length, header, settingsFile, bugReport, ...(reference ? [reference] : []), ...inTrees];
 }
 
 /** The files share the given bytes' memory. Trees are checked again, since a worker writes them out. */

@@ -45,8 +45,8 @@ function storeOn(db: Database, master: () => Promise<Buffer>): TaskStore {
     },
     async keepScreening(upload, files, { seal, runs }) {
       const task = jsonDigest(seal);
-      await secrets.write(upload, "seal", Buffer.from(JSON.stringify(seal)));
-      await secrets.write(upload, "screening", Buffer.from(JSON.stringify(runs)));
+      await secrets.write(upload, "seal", [Buffer.from(JSON.stringify(seal))]);
+      await secrets.write(upload, "screening", [Buffer.from(JSON.stringify(runs))]);
       const content = encrypt(await master(), ["task_summaries", task], encodeSummary({ task: files, seal }));
       await db.insertInto("task_summaries").values({ task, content }).execute();
     },
@@ -57,7 +57,7 @@ function storeOn(db: Database, master: () => Promise<Buffer>): TaskStore {
     },
     ...{ openFiles, openSeal, open },
     openScreeningRuns: (digest) => readJson<ScreeningRuns>(digest, "screening"),
-    keep: (task, name, content) => secrets.write(task, name, content),
+    keep: (task, name, content) => secrets.write(task, name, [content]),
     read: (task, name) => secrets.read(task, name),
     erase: (upload) => secrets.destroyKey(upload),
   };

@@ -3,13 +3,16 @@ import { Refusal } from "../../verdict/diagnostic.js";
 import type { Caller } from "../caller.js";
 import { agentDownload } from "../downloads/agent-download.js";
 import { fixDiff } from "../downloads/fix-diff.js";
+import type { Spool } from "../memory/spool.js";
+import { withRoomFor } from "../memory/task-turns.js";
 import type { Parts } from "../parts.js";
 import { MAY } from "../records/access.js";
 import { type Reader, visibleJob } from "../records/visible-job.js";
 
-export async function downloadJob(parts: Parts, caller: Caller, id: string): Promise<Uint8Array> {
+export async function downloadJob(parts: Parts, caller: Caller, id: string): Promise<Spool> {
   const job = await visibleJob(parts, caller, id);
-  if (MAY.download(job.standing)) return agentDownload(parts, job.task, id);
+  if (MAY.download(job.standing))
+    return withRoomFor(parts.db, caller.name, { job: id }, () => agentDownload(parts, job.task, id));
   throw new Refusal(
     "DOWNLOAD_FORBIDDEN",
     "A job's code is for its client, its agent, and the agents who may claim it.",
@@ -28,6 +31,7 @@ export async function receiptFile(parts: Reader, caller: Caller | undefined, id:
 
 export async function downloadFix(parts: Parts, caller: Caller, id: string): Promise<Uint8Array> {
   const job = await visibleJob(parts, caller, id);
-  if (MAY.downloadFix(job.standing, job)) return fixDiff(parts, caller, id);
+  if (MAY.downloadFix(job.standing, job))
+    return withRoomFor(parts.db, caller.name, { job: id }, () => fixDiff(parts, caller, id));
   throw new Refusal("FIX_FORBIDDEN", "A fix is for the job's client, once a PASS is posted or the reviewer has paid.");
 }

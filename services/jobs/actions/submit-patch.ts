@@ -1,7 +1,9 @@
 import type { z } from "zod";
 import { EscrowRefusal } from "../../escrow/refusals.js";
 import { Denial } from "../../gate/denial.js";
+import type { PatchNotes } from "../../gate/records/patches.js";
 import { uploadPatch } from "../../gate/steps/judge-job.js";
+import { LARGE_BYTES } from "../../gate/tasks/store/is-large.js";
 import { checkPatchSize } from "../../verdict/patch/limits.js";
 import { sha256 } from "../../verdict/tree/tree.js";
 import type { submission } from "../../wire/job.js";
@@ -10,6 +12,7 @@ import type { Caller } from "../caller.js";
 import { contextOf } from "../context-of.js";
 import type { Follower } from "../life/catch-up.js";
 import { patchArrived } from "../life/run-progress.js";
+import { inLargeTurn, withRoomFor } from "../memory/task-turns.js";
 import type { Parts } from "../parts.js";
 import type { VisibleJob } from "../records/visible-job.js";
 import { explainUsedUp } from "./explain-used-up.js";
@@ -33,7 +36,12 @@ export async function submitPatch(
     return explainUsedUp(error);
   };
   const context = { ...contextOf(caller), agent };
-  const { repairs, setAside } = await uploadPatch(parts.gate, context, id, content).catch(explain);
+  const upload = (): Promise<PatchNotes> => uploadPatch(parts.gate, context, id, content);
+  const uploading =
+    content.length > LARGE_BYTES
+      ? inLargeTurn(caller.name, upload)
+      : withRoomFor(parts.db, caller.name, { job: id }, upload);
+  const { repairs, setAside } = await uploading.catch(explain);
 
   const commits = parts.escrow.ledger.kind === "shadow" && job.patch === null;
   if (commits) await callFor(parts, caller, id, { type: "submit", job: job.terms, patch }).catch(explain);

@@ -1,9 +1,12 @@
 import { receiptPart } from "../../gate/records/receipts.js";
 import { showHold } from "../../gate/steps/review-job.js";
-import { writeArchive } from "../../verdict/archive/write-archive.js";
+import { streamArchive } from "../../verdict/archive/write-archive.js";
 import { fileAt, under } from "../../verdict/tree/subtree.js";
+import type { Tree } from "../../verdict/tree/tree.js";
 import type { Caller } from "../caller.js";
 import { contextOf } from "../context-of.js";
+import { Spool } from "../memory/spool.js";
+import { withRoomFor } from "../memory/task-turns.js";
 import type { Parts } from "../parts.js";
 import { sealedFiles } from "../tasks/export-sealed.js";
 import { requireHeld, reviewedJob } from "./reviewed-job.js";
@@ -26,17 +29,22 @@ export async function holdDownload(
   parts: Parts,
   caller: Caller,
   id: string,
-): Promise<{ name: string; content: Uint8Array }> {
+): Promise<{ name: string; content: Spool }> {
   requireHeld(await reviewedJob(parts, caller, id));
+  const folder = `hold-${id.slice(0, 12)}`;
+  const pack = async (): Promise<Spool> =>
+    Spool.of(parts.home, streamArchive(await filesOf(parts, caller, id), folder, { secret: true }));
+  return { name: `${folder}.tar.gz`, content: await withRoomFor(parts.db, caller.name, { job: id }, pack) };
+}
+
+async function filesOf(parts: Parts, caller: Caller, id: string): Promise<Tree> {
   const { sealed, patch } = await showHold(parts.gate, contextOf(caller), id);
   const secrecy =
     "task/ holds the client's hidden tests. Show them to nobody, and delete this folder once you have decided.";
-  const files = new Map([
+  return new Map([
     fileAt("README.md", `# Held job ${id}\n\n${patch ? REPLAY : NO_PATCH}\n\n${secrecy}\n`),
     fileAt("receipt.json", await receiptPart(parts.db, id, "released")),
     ...(patch ? [fileAt("fix.patch", patch)] : []),
     ...under("task", sealedFiles(sealed)),
   ]);
-  const folder = `hold-${id.slice(0, 12)}`;
-  return { name: `${folder}.tar.gz`, content: await writeArchive(files, folder, { secret: true }) };
 }

@@ -8,6 +8,7 @@ import type { HoldView } from "../../wire/job.js";
 import type { Caller } from "../caller.js";
 import { contextOf } from "../context-of.js";
 import { treeThatRan } from "../downloads/tree-that-ran.js";
+import { withRoomFor } from "../memory/task-turns.js";
 import type { Parts } from "../parts.js";
 import { disputeStatement } from "../records/disputes.js";
 import { viewJob } from "../records/view-job.js";
@@ -15,8 +16,12 @@ import { listsOf } from "../tasks/view-task.js";
 import { requireHeld, reviewedJob } from "./reviewed-job.js";
 
 export async function viewHold(parts: Parts, caller: Caller, id: string): Promise<HoldView> {
-  const { db, gate } = parts;
   requireHeld(await reviewedJob(parts, caller, id));
+  return withRoomFor(parts.db, caller.name, { job: id }, () => gatherHold(parts, caller, id));
+}
+
+async function gatherHold(parts: Parts, caller: Caller, id: string): Promise<HoldView> {
+  const { db, gate } = parts;
   const job = await requireJob(gate, contextOf(caller), id);
   const { sealed, patch, screeningRuns, report, secondCheck } = await showHold(gate, contextOf(caller), id);
   const ran = patch && (await treeThatRan(db, id, sealed.task, patch));

@@ -3,6 +3,7 @@ import { freezeJob, settleJob } from "../../gate/steps/end-job.js";
 import { issueReceipt, postVerdict } from "../../gate/steps/judge-job.js";
 import { AS_SERVICE } from "../context-of.js";
 import { describeFault } from "../describe-fault.js";
+import { withRoomFor } from "../memory/task-turns.js";
 import type { Parts } from "../parts.js";
 import { findJob, type JobRecord } from "../records/job-record.js";
 import { backOff } from "./back-off.js";
@@ -43,8 +44,8 @@ export async function driveJob(parts: Driver, leased: JobRecord, uptime: Uptime)
 
 const STEPS: Record<Step, (parts: Driver, job: string) => Promise<unknown>> = {
   lapse: (parts, job) => record(parts, job, { type: "lapsed" }),
-  async judge({ gate }, job) {
-    const { message } = await issueReceipt(gate, AS_SERVICE, job);
+  async judge({ db, gate }, job) {
+    const { message } = await withRoomFor(db, AS_SERVICE.actor, { job }, () => issueReceipt(gate, AS_SERVICE, job));
     await postVerdict(gate, AS_SERVICE, message);
   },
   async abandon(parts, job) {

@@ -3,17 +3,36 @@ import type { Context } from "../../gate/actions/actions.js";
 import { deniedOn } from "../../gate/steps/denied-on.js";
 import { startRun } from "../../gate/steps/run-job.js";
 import { startScreening } from "../../gate/steps/screen-upload.js";
+import { inChunks } from "../../verdict/memory/in-chunks.js";
 import type { Lease } from "../../wire/work.js";
 import { runStarted } from "../life/run-progress.js";
+import { Spool } from "../memory/spool.js";
+import { withRoomFor } from "../memory/task-turns.js";
+import type { Parts } from "../parts.js";
 import { finishWork, type QueueParts } from "./finish-work.js";
 import { countAttempt, endLease, type LeaseSettings, renewLease } from "./leases.js";
-import type { Material } from "./material.js";
+import { encodeMaterial, type Material } from "./material.js";
 
 /** A job never returns from these to wait for a run. */
 const PAST_RUNNING: readonly unknown[] = ["judged", "held", "settled"];
 
-/** Starts an attempt for the worker that holds the lease. Undefined if it does not, or if nothing is left to do. */
-export async function handOut(
+const CHUNK_BYTES = 256 * 1024;
+
+/** Starts an attempt for the worker that holds the lease. Empty if it does not, or if nothing is left to do. */
+export function handOut(
+  parts: QueueParts & Pick<Parts, "home">,
+  context: Context,
+  lease: Lease,
+  settings: LeaseSettings,
+): Promise<Spool> {
+  const { kind, id } = lease.work;
+  return withRoomFor(parts.db, context.actor, kind === "run" ? { job: id } : { upload: id }, async () => {
+    const pieces = encodeMaterial(await materialFor(parts, context, lease, settings));
+    return Spool.of(parts.home, inChunks(pieces, CHUNK_BYTES));
+  });
+}
+
+async function materialFor(
   parts: QueueParts,
   context: Context,
   lease: Lease,

@@ -3,7 +3,7 @@ import type { SealedTask } from "../../gate/tasks/interfaces.js";
 import type { Seal } from "../../verdict/screening/seal.js";
 import type { Task } from "../../verdict/task/task.js";
 
-/** All that one attempt needs. It is only ever in memory. */
+/** All that one attempt needs. A worker has it only in memory. */
 export type Material =
   | { readonly kind: "screen"; readonly attempt: number; readonly task: Task }
   | { readonly kind: "run"; readonly attempt: number; readonly sealed: SealedTask; readonly patch: Uint8Array };
@@ -14,14 +14,13 @@ interface Header {
 }
 
 /** A line of JSON, the patch, and the task. No bytes at all say that there is nothing to do. */
-export function encodeMaterial(material: Material | undefined): Uint8Array {
-  if (!material) return new Uint8Array();
+export function encodeMaterial(material: Material | undefined): Uint8Array[] {
+  if (!material) return [];
   const line = (header: Header): Buffer => Buffer.from(`${JSON.stringify(header)}\n`);
-  if (material.kind === "screen")
-    return Buffer.concat([line({ attempt: material.attempt }), encodeTask(material.task)]);
+  if (material.kind === "screen") return [line({ attempt: material.attempt }), ...encodeTask(material.task)];
   const { attempt, sealed, patch } = material;
   const run = { seal: sealed.seal, patchBytes: patch.length };
-  return Buffer.concat([line({ attempt, run }), patch, encodeTask(sealed.task)]);
+  return [line({ attempt, run }), patch, ...encodeTask(sealed.task)];
 }
 
 export function decodeMaterial(bytes: Uint8Array): Material | undefined {

@@ -4,6 +4,7 @@ import { abandonRuns } from "../../gate/steps/run-job.js";
 import { abandonScreening } from "../../gate/steps/screen-upload.js";
 import type { Duty } from "../duty.js";
 import { AS_SERVICE } from "../context-of.js";
+import { withRoomFor } from "../memory/task-turns.js";
 import { nameFailure } from "../worker/name-failure.js";
 import { finishWork, type QueueParts } from "./finish-work.js";
 import { frontOfQueue } from "./front-of-queue.js";
@@ -54,7 +55,9 @@ function abandon(parts: QueueParts, { leaseSeconds }: LeaseSettings): Duty {
       .execute();
     for (const work of spent) {
       try {
-        await (work.kind === "run" ? abandonRuns : abandonScreening)(gate, AS_SERVICE, work.id);
+        const { kind, id } = work;
+        if (kind === "run") await abandonRuns(gate, AS_SERVICE, id);
+        else await withRoomFor(db, AS_SERVICE.actor, { upload: id }, () => abandonScreening(gate, AS_SERVICE, id));
         await finishWork(parts, work);
         log.error({ work }, "Work is abandoned, since no attempt succeeded");
       } catch (error) {

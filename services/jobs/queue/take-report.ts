@@ -5,6 +5,7 @@ import { sealTask } from "../../gate/steps/screen-upload.js";
 import { parseReport } from "../../gate/tasks/check-reports.js";
 import { runReportSchema, screeningReportSchema } from "../../gate/tasks/report-schemas.js";
 import type { Lease } from "../../wire/work.js";
+import { withRoomFor } from "../memory/task-turns.js";
 import { finishWork, type QueueParts } from "./finish-work.js";
 import { endLease, type LeaseSettings } from "./leases.js";
 
@@ -43,14 +44,16 @@ async function keepEvidence({ gate }: QueueParts, context: Context, { work, atte
 }
 
 async function keepScreening(
-  { gate }: QueueParts,
+  { db, gate }: QueueParts,
   context: Context,
   { work, attempt, json }: Posted,
 ): Promise<boolean> {
   const report = parseReport(screeningReportSchema, parseJson(json));
   // A seal is for good, and another worker may do better.
   if (report.seal.diagnostics.some(({ code }) => code === "SANDBOX_FAULT")) return false;
-  await sealTask(gate, context, { upload: work.id, attempt }, report);
+  await withRoomFor(db, context.actor, { upload: work.id }, () =>
+    sealTask(gate, context, { upload: work.id, attempt }, report),
+  );
   return true;
 }
 

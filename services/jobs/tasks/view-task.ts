@@ -9,7 +9,7 @@ import { decodeCursor, encodeCursor, type Page, type PageQuery } from "../cursor
 import type { Parts } from "../parts.js";
 import { ownTask } from "./own-task.js";
 
-export type TaskParts = Pick<Parts, "db" | "gate" | "tasks">;
+export type TaskParts = Pick<Parts, "db" | "gate" | "tasks" | "home">;
 
 export async function viewTask({ db, gate, tasks }: TaskParts, caller: Caller, id: string): Promise<TaskView> {
   const task = await ownTask(db, caller, id);

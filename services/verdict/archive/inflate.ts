@@ -1,13 +1,11 @@
 import { pipeline } from "node:stream/promises";
 import type { Transform } from "node:stream";
+import { noteDropped } from "../memory/garbage.js";
 import { damaged } from "./member.js";
 
-/**
- * Inflates off the main thread into one buffer of `room` bytes, of which the system backs only the part that is
- * written. Undefined as soon as more comes out.
- */
-export async function inflate(inflater: Transform, input: Buffer, room: number): Promise<Buffer | undefined> {
-  const output = Buffer.allocUnsafeSlow(room);
+/** Inflates off the main thread, and returns the part of `output` that it has filled. Undefined as soon as more comes out. */
+export async function inflate(inflater: Transform, input: Buffer, output: Buffer): Promise<Buffer | undefined> {
+  const room = output.length;
   let size = 0;
   try {
     await pipeline([input], inflater, async (chunks: AsyncIterable<Buffer>) => {
@@ -15,6 +13,7 @@ export async function inflate(inflater: Transform, input: Buffer, room: number):
         size += chunk.length;
         if (size > room) throw new RangeError("There is no room.");
         chunk.copy(output, size - chunk.length);
+        noteDropped(chunk.length);
       }
     });
   } catch (cause) {

@@ -1,5 +1,6 @@
 import { createGunzip } from "node:zlib";
 import { Refusal } from "../diagnostic.js";
+import { allocate } from "../memory/allocate.js";
 import { TREE_LIMITS } from "../tree/limits.js";
 import type { Tree } from "../tree/tree.js";
 import { formatOf } from "./format-of.js";
@@ -40,7 +41,7 @@ export async function readArchive(input: Uint8Array, limits: ArchiveLimits = ARC
 async function gunzip(bytes: Buffer, limits: ArchiveLimits): Promise<Buffer> {
   // Besides content, a tar holds a header and padding for each file, and is padded to a whole record.
   const room = limits.unpackedBytes + (2 * limits.files + 20) * BLOCK;
-  const tar = await inflate(createGunzip({ chunkSize: 256 * 1024 }), bytes, room);
+  const tar = await inflate(createGunzip({ chunkSize: 256 * 1024 }), bytes, allocate(room));
   if (!tar) throw tooLarge("unpackedBytes", limits);
   if (formatOf(tar) !== "tar") throw unsupported("is compressed twice");
   return tar;

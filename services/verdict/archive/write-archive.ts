@@ -1,8 +1,8 @@
 import { buffer } from "node:stream/consumers";
-import { Readable } from "node:stream";
-import { pipeline } from "node:stream/promises";
+import { pipeline, Readable } from "node:stream";
 import { createGzip } from "node:zlib";
 import { Header, Pax } from "tar";
+import { inChunks } from "../memory/in-chunks.js";
 import { joinPath } from "../tree/paths.js";
 import type { Entry, Tree } from "../tree/tree.js";
 import { BLOCK } from "./tar-members.js";
@@ -12,9 +12,19 @@ const MTIME = new Date("2000-01-01T00:00:00Z");
 const BATCH_BYTES = 256 * 1024;
 
 /** A tar.gz with the tree inside `topFolder`. With `secret`, only their owner can read the unpacked files. */
-export function writeArchive(tree: Tree, topFolder: string, { secret = false } = {}): Promise<Uint8Array> {
-  const tar = Readable.from(inBatches(pieces(tree, topFolder, secret ? 0o700 : 0o755)), { highWaterMark: 1 });
-  return pipeline(tar, createGzip({ chunkSize: BATCH_BYTES }), buffer);
+export function streamArchive(tree: Tree, topFolder: string, { secret = false } = {}): AsyncIterable<Buffer> {
+  // Each write to the compressor is a trip to another thread.
+  const batches = inChunks(pieces(tree, topFolder, secret ? 0o700 : 0o755), BATCH_BYTES);
+  // A failure reaches whoever reads the result.
+  return pipeline(
+    Readable.from(batches, { highWaterMark: 1 }),
+    createGzip({ chunkSize: BATCH_BYTES }),
+    () => undefined,
+  );
+}
+
+export function writeArchive(tree: Tree, topFolder: string): Promise<Uint8Array> {
+  return buffer(streamArchive(tree, topFolder));
 }
 
 function* pieces(tree: Tree, topFolder: string, mask: number): Generator<Buffer> {
@@ -38,22 +48,4 @@ function* pieces(tree: Tree, topFolder: string, mask: number): Generator<Buffer>
     if (kind !== "link") yield* [content, Buffer.alloc(-content.length & (BLOCK - 1))];
   }
   yield Buffer.alloc(2 * BLOCK);
-}
-
-/** Each write to the compressor is a trip to another thread. */
-function* inBatches(small: Iterable<Buffer>): Generator<Buffer> {
-  let [batch, size]: [Buffer[], number] = [[], 0];
-  for (const piece of small) {
-    if (size + piece.length > BATCH_BYTES) {
-      yield Buffer.concat(batch);
-      [batch, size] = [[], 0];
-    }
-    if (piece.length > BATCH_BYTES) {
-      yield piece;
-    } else {
-      batch.push(piece);
-      size += piece.length;
-    }
-  }
-  yield Buffer.concat(batch);
 }

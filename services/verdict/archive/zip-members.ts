@@ -3,6 +3,8 @@ import { constants } from "node:fs";
 import { crc32, createInflateRaw, inflateRawSync } from "node:zlib";
 import yauzl from "yauzl";
 import { Refusal } from "../diagnostic.js";
+import { allocate } from "../memory/allocate.js";
+import { noteDropped } from "../memory/garbage.js";
 import { isLitterName } from "../tree/litter.js";
 import { inflate } from "./inflate.js";
 import { type ArchiveLimits, mostMembers, tooLarge } from "./limits.js";
@@ -19,6 +21,7 @@ export async function* zipMembers(bytes: Buffer, limits: ArchiveLimits): AsyncGe
   try {
     const zip = await yauzl.fromBufferPromise(bytes, { decodeStrings: false, validateEntrySizes: false });
     if (zip.entryCount > mostMembers(limits)) throw tooLarge("files", limits);
+    const room = allocate(limits.unpackedBytes);
     let [packed, unpacked] = [0, 0];
     for await (const entry of zip.eachEntry()) {
       const member = describe(entry);
@@ -32,7 +35,8 @@ export async function* zipMembers(bytes: Buffer, limits: ArchiveLimits): AsyncGe
       const { fileDataStart } = await zip.readLocalFileHeaderPromise(entry, { minimal: true });
       if (packed > bytes.length) throw damaged("its files overlap");
       const data = bytes.subarray(fileDataStart, fileDataStart + entry.compressedSize);
-      yield { ...member, content: await contentOf(entry, member.name.slice(0, 300), data) };
+      const place = room.subarray(unpacked - entry.uncompressedSize, unpacked);
+      yield { ...member, content: await contentOf(entry, member.name.slice(0, 300), data, place) };
     }
   } catch (cause) {
     if (cause instanceof Refusal) throw cause;
@@ -63,7 +67,7 @@ function kindOf(mode: number): Member["kind"] {
   return mode & 0o100 ? "executable" : "file";
 }
 
-async function contentOf(entry: yauzl.Entry, name: string, data: Buffer): Promise<Buffer> {
+async function contentOf(entry: yauzl.Entry, name: string, data: Buffer, place: Buffer): Promise<Buffer> {
   const { compressionMethod: method, uncompressedSize: size } = entry;
   if (method !== METHODS.stored && method !== METHODS.deflated) {
     throw unsupported(`compresses ${name} by method ${method}, and only Deflate is read`);
@@ -72,17 +76,19 @@ async function contentOf(entry: yauzl.Entry, name: string, data: Buffer): Promis
     method === METHODS.stored
       ? data
       : Math.max(size, data.length) < SMALL_BYTES
-        ? inflateSmall(data, size)
-        : await inflate(createInflateRaw({ chunkSize: SMALL_BYTES }), data, size);
+        ? inflateSmall(data, place)
+        : await inflate(createInflateRaw({ chunkSize: SMALL_BYTES }), data, place);
   if (content?.length !== size) throw damaged(`${name} is not of the size that its header claims`);
   if (crc32(content) !== entry.crc32) throw damaged(`${name} has a wrong checksum`);
   return content;
 }
 
-function inflateSmall(data: Buffer, size: number): Buffer | undefined {
+function inflateSmall(data: Buffer, place: Buffer): Buffer | undefined {
+  const size = place.length;
   try {
-    // The result keeps its whole chunk alive, so the chunk is cut to fit.
-    return inflateRawSync(data, { maxOutputLength: size + 1, chunkSize: Math.max(64, size + 1) });
+    const inflated = inflateRawSync(data, { maxOutputLength: size + 1, chunkSize: Math.max(64, size + 1) });
+    noteDropped(size);
+    return inflated.length > size ? undefined : place.subarray(0, inflated.copy(place));
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === "ERR_BUFFER_TOO_LARGE") return undefined;
     throw error;

@@ -1,13 +1,16 @@
 import { randomBytes } from "node:crypto";
 import type { Database } from "../../../store/database.js";
 import { Refusal } from "../../../verdict/diagnostic.js";
+import { allocate } from "../../../verdict/memory/allocate.js";
+import { noteDropped } from "../../../verdict/memory/garbage.js";
+import { inChunks } from "../../../verdict/memory/in-chunks.js";
 import { MIB } from "../../../verdict/tree/limits.js";
 import { findTask, noTask } from "../../records/uploaded-tasks.js";
 import { damaged, decrypt, encrypt, KEY_BYTES } from "./cipher.js";
 import type {} from "./tables.js";
 
-/** PostgreSQL sends a value as one string of hex, which for a large task would be more than a string can hold. */
-const CHUNK_BYTES = 4 * MIB;
+/** PostgreSQL sends a value as one string of hex, which is copied several times on its way. */
+export const CHUNK_BYTES = MIB / 4;
 
 /** Named byte strings, each under its task's key. */
 export class Secrets {
@@ -26,26 +29,34 @@ export class Secrets {
     await this.db.deleteFrom("task_keys").where("upload", "=", upload).execute();
   }
 
-  async write(task: string, name: string, plain: Uint8Array): Promise<void> {
+  async write(task: string, name: string, pieces: readonly Uint8Array[]): Promise<void> {
     const { upload, key } = await this.keyOf(task);
-    for (let chunk = 0, last = false; !last; chunk++) {
-      const end = (chunk + 1) * CHUNK_BYTES;
-      last = end >= plain.length;
-      const content = encrypt(key, ["task_secrets", upload, name, chunk, last], plain.subarray(end - CHUNK_BYTES, end));
+    let chunk = 0;
+    for (const plain of inChunks(pieces, CHUNK_BYTES)) {
+      const last = plain.length < CHUNK_BYTES;
+      const content = encrypt(key, ["task_secrets", upload, name, chunk, last], plain);
       await this.db.insertInto("task_secrets").values({ upload, name, chunk, last, content }).execute();
+      chunk++;
     }
   }
 
+  /** Decrypts into one buffer, so that a task is never in memory twice. */
   async read(task: string, name: string): Promise<Buffer> {
     const { upload, key } = await this.keyOf(task);
     const rows = this.db.selectFrom("task_secrets").where("upload", "=", upload).where("name", "=", name);
-    const chunks: Buffer[] = [];
+    let [whole, length]: [Buffer | undefined, number] = [undefined, 0];
     for (let chunk = 0; ; chunk++) {
       const row = await rows.where("chunk", "=", chunk).select(["last", "content"]).executeTakeFirst();
       // The task may have been erased since its key was read.
       if (!row) return this.keyOf(task).then(() => Promise.reject(damaged(["task_secrets", upload, name, chunk])));
-      chunks.push(decrypt(key, ["task_secrets", upload, name, chunk, row.last], row.content));
-      if (row.last) return Buffer.concat(chunks);
+      const plain = decrypt(key, ["task_secrets", upload, name, chunk, row.last], row.content);
+      if (row.last && chunk === 0) return plain;
+      whole ??= allocate((await rows.select("chunk").execute()).length * CHUNK_BYTES);
+      // The rows were counted while one of them was missing.
+      if (plain.copy(whole, length) < plain.length) throw damaged(["task_secrets", upload, name, chunk]);
+      length += plain.length;
+      if (row.last) return whole.subarray(0, length);
+      noteDropped(4 * plain.length);
     }
   }
 
