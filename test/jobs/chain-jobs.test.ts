@@ -1,12 +1,14 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { showHold } from "../../services/gate/steps/review-job.js";
+import { catchUp } from "../../services/jobs/life/catch-up.js";
 import { disputeStatement } from "../../services/jobs/records/disputes.js";
 import { openServiceKeys } from "../../services/signing/keys/open-service-keys.js";
 import type { Refusal } from "../../services/verdict/diagnostic.js";
 import { sha256 } from "../../services/verdict/tree/tree.js";
 import { verdictDigest } from "../../verifier-js/format/settlement.js";
 import { jobId } from "../../verifier-js/format/terms.js";
-import { RIGHT } from "../gate/small-task.js";
-import { refusalOf } from "../gate/world.js";
+import { RIGHT, WRONG } from "../gate/small-task.js";
+import { AS, refusalOf } from "../gate/world.js";
 import { wallets } from "../support/chain.js";
 import { client, type JobWorld, openJobWorld } from "./job-world.js";
 
@@ -59,6 +61,22 @@ test("a patch that follows its digest is queued at once, and a reorganisation ta
   await w.skip(2000);
   await w.drive();
   expect(await w.timeline(id)).toBe("created funded claimed submitted queued claimed settled");
+});
+
+test("the runs of a patch that a reorganisation took back say nothing of the next one", async () => {
+  const { id, terms, agent } = await w.claimed();
+  for (const body of [RIGHT, WRONG]) await w.ask(agent, "submitPatch", id, { body });
+  const snapshot = await w.chain!.rpc("evm_snapshot", []);
+  await w.send(agent.wallet, { type: "submit", job: terms, patch: sha256(RIGHT) });
+  await catchUp(w.parts);
+  await w.work(id);
+
+  await w.chain!.rpc("evm_revert", [snapshot]);
+  await w.skip(1);
+  await w.send(agent.wallet, { type: "submit", job: terms, patch: sha256(WRONG) });
+  await w.drive();
+  expect(await w.view(id)).toMatchObject({ patch: sha256(WRONG), verdict: "INCONCLUSIVE", counts: { runs: 0 } });
+  expect(await showHold(w.gate, AS.reviewer, id)).toMatchObject({ patch: WRONG, report: undefined });
 });
 
 test("a thief's terms are ignored and its verdict is frozen, and revoking the key closes its open jobs", async () => {

@@ -48,11 +48,12 @@ export async function draftReceipt(parts: GateParts, id: string, policy: string)
   }
   const { task } = job.terms;
   const sealed = await tasks.open(task);
-  const patch = (await openPatch(db, tasks, { task, job: id, patch: job.patch })) ?? null;
+  const committed = { task, job: id, patch: job.patch };
+  const patch = (await openPatch(db, tasks, committed)) ?? null;
   if (patch && !(await areRunsOver(db, id))) {
     throw new Denial("NOT_RUN", "The committed patch has no finished run.", "Run the candidate, or abandon its runs.");
   }
-  const reports = await openReports(db, tasks, task, id);
+  const reports = await openReports(db, tasks, committed);
   const grounds = patch ? ran(sealed, patch, standingReport(reports)) : nothingCame(sealed, job, job.patch);
 
   const approved = Boolean((await findTask(db, task))?.approved_at);

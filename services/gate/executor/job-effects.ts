@@ -31,7 +31,7 @@ export const JOB_EFFECTS: Effects<Exclude<keyof typeof JOB_ACTIONS, "job.read">>
       const { task, patch } = await committed(tx, escrow, job);
       const upload = await findUpload(tx, job, patch);
       if (!upload) throw notUploaded("Upload it. If it never comes, the job gets a FAIL after the grace period.");
-      const run = { job, run: facts.runAttempts + 1, task, agent: upload.agent, worker: context.actor };
+      const run = { job, run: facts.runAttempts + 1, task, patch, agent: upload.agent, worker: context.actor };
       await tx
         .insertInto("gate_runs")
         .values({ ...run, started_at: clock() })
@@ -69,11 +69,12 @@ export const JOB_EFFECTS: Effects<Exclude<keyof typeof JOB_ACTIONS, "job.read">>
 
   "hidden_tests.show": {
     async finish({ db, escrow, tasks, parameters: { job, task } }) {
+      const key = await committed(db, escrow, job);
       return {
         sealed: await tasks.open(task),
-        patch: await openPatch(db, tasks, await committed(db, escrow, job)),
+        patch: await openPatch(db, tasks, key),
         screeningRuns: await tasks.openScreeningRuns(task),
-        report: standingReport(await openReports(db, tasks, task, job)),
+        report: standingReport(await openReports(db, tasks, key)),
         secondCheck: await explainedAnswers(db, tasks, task, job),
       };
     },

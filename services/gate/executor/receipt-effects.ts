@@ -20,9 +20,10 @@ type Settling = "settlement.sign" | "hold.sign";
 
 /** Stores the payload, signs it, and has the signature verified. */
 const signReceipt: Effect<"receipt.sign"> = {
-  async begin({ material, certificate, keys, parameters: { job } }, tx) {
+  async begin({ material, certificate, keys, facts, parameters: { job } }, tx) {
     const draft = present(material.draft, "payload");
-    if ((await reportedRuns(tx, job)).length !== draft.reports) {
+    const reported = (await reportedRuns(tx, job)).filter(({ patch }) => patch === facts.jobPatch);
+    if (reported.length !== draft.reports) {
       throw new Denial("EVIDENCE_CHANGED", "Another run was reported while the receipt was drafted.", "Ask again.");
     }
     const payload = Buffer.from(draft.payload);

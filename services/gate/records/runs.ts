@@ -1,6 +1,7 @@
 import type { Database, Transaction } from "../../store/database.js";
 import type { RunEvidence } from "../../verdict/evidence.js";
 import type { KeptReport, RunReport, TaskStore } from "../tasks/interfaces.js";
+import type { PatchKey } from "./patches.js";
 import type {} from "./tables.js";
 
 /** After this many reports of a sandbox fault, the job is held. */
@@ -18,8 +19,11 @@ export function findRun(
 }
 
 /** The attempts that have been reported on, in order. */
-export function reportedRuns(db: Database, job: string): Promise<{ run: string; fault: boolean | null }[]> {
-  const rows = db.selectFrom("gate_runs").select(["run", "fault"]).where("job", "=", job);
+export function reportedRuns(
+  db: Database,
+  job: string,
+): Promise<{ run: string; patch: string; fault: boolean | null }[]> {
+  const rows = db.selectFrom("gate_runs").select(["run", "patch", "fault"]).where("job", "=", job);
   return rows.where("fault", "is not", null).orderBy("run").execute();
 }
 
@@ -34,9 +38,12 @@ export async function keepReport(
   await row.set({ fault: hasFault(report) }).execute();
 }
 
-export async function openReports(db: Database, tasks: TaskStore, task: string, job: string): Promise<KeptReport[]> {
+/** Only those on this patch: after a chain's reorganisation, a job can come back with another. */
+export async function openReports(db: Database, tasks: TaskStore, key: PatchKey): Promise<KeptReport[]> {
+  const { task, job } = key;
   const reports: KeptReport[] = [];
-  for (const { run } of await reportedRuns(db, job)) {
+  for (const { run, patch } of await reportedRuns(db, job)) {
+    if (patch !== key.patch) continue;
     reports.push(JSON.parse((await tasks.read(task, `report ${job} ${run}`)).toString()) as KeptReport);
   }
   return reports;

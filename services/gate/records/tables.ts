@@ -54,6 +54,8 @@ declare module "../../store/database.js" {
     gate_runs: {
       job: string;
       run: ColumnType<string, number, never>;
+      /** The digest of the patch that was given out. */
+      patch: string;
       task: string;
       agent: string;
       worker: string;

@@ -76,6 +76,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
   await table("gate_runs")
     .addColumn("job", "text", required)
     .addColumn("run", "bigint", required)
+    .addColumn("patch", "text", required)
     .addColumn("task", "text", required)
     .addColumn("agent", "text", required)
     .addColumn("worker", "text", required)
