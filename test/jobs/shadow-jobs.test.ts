@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { sql } from "kysely";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { isInvited } from "../../services/escrow/invitations.js";
-import { changeRoster } from "../../services/gate/records/people.js";
+import { changeRoster, setAddressOfAccount } from "../../services/gate/records/people.js";
 import { signTerms } from "../../services/gate/steps/open-job.js";
 import type { Caller } from "../../services/jobs/caller.js";
 import { catchUp } from "../../services/jobs/life/catch-up.js";
@@ -19,7 +19,7 @@ import { decisionDigest, decisionOf } from "../../verifier-js/format/decision.js
 import { jobId } from "../../verifier-js/format/terms.js";
 import { RIGHT, WRONG } from "../gate/small-task.js";
 import { AS, refusalOf } from "../gate/world.js";
-import { wallets } from "../support/chain.js";
+import { testWallet, wallets } from "../support/chain.js";
 import { client, type JobWorld, openJobWorld, operator, reviewer } from "./job-world.js";
 
 let w: JobWorld;
@@ -132,6 +132,15 @@ describe("a job through the service", () => {
       if (left) await w.ask(agent, "submitPatch", id, { body: WRONG });
     }
     await pass(3000);
+
+    // With its jobs ended, the account may prove another wallet.
+    const wallet = testWallet(`second of ${agent.name}`);
+    await setAddressOfAccount(w.db, agent.name, wallet.address);
+    const [same, { id }] = [{ ...agent, address: wallet.address }, await w.ask(client, "fundJob", (await w.open()).id)];
+    expect((await w.view(id, same)).submissionsLeft).toBe(0);
+    expect(await refusalOf(w.ask(same, "claimJob", id))).toBe("SUBMISSIONS_USED");
+    await w.send(wallet, { type: "claim", job: id });
+    expect(await refusalOf(w.ask(same, "submitPatch", id, { body: RIGHT }))).toBe("SUBMISSIONS_USED");
   });
 });
 

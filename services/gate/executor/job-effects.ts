@@ -15,12 +15,12 @@ export const JOB_EFFECTS: Effects<Exclude<keyof typeof JOB_ACTIONS, "job.read">>
   "claim.check": { finish: nothing },
 
   "patch.submit": {
-    async begin({ escrow, tasks, material, facts, parameters: { job, patch } }, tx) {
+    async begin({ escrow, tasks, material, facts, context: { actor }, parameters: { job, patch } }, tx) {
       const content = present(material.patch, "patch");
       const { task } = present(await readJob(tx, escrow, job), "job").terms;
       // A patch that does not apply is refused here, where that costs the agent nothing.
       const candidate = candidateOf(await tasks.within(tx).openFiles(task), content);
-      await keepPatch(tx, tasks, { task, job, patch, agent: facts.jobAgent }, content, candidate);
+      await keepPatch(tx, tasks, { task, job, patch, agent: facts.jobAgent, actor }, content, candidate);
       return task;
     },
     finish: ({ tasks, parameters }, kept) => openPatchNotes(tasks, { ...parameters, task: present(kept, "task") }),

@@ -1,6 +1,7 @@
 import type { SelectQueryBuilder } from "kysely";
 import type { Tables } from "../../store/database.js";
 import { NO_ADDRESS, NO_DIGEST } from "../actions/value-types.js";
+import { otherSubmissions } from "../records/patches.js";
 import { addressOfAccount } from "../records/people.js";
 import { noTask } from "../records/uploaded-tasks.js";
 import type { Observation } from "./observe.js";
@@ -25,12 +26,9 @@ export const COUNTS = {
     count(at.db.selectFrom("gate_screenings").where("upload", "=", ((await at.task()) ?? noTask()).upload)),
   // A submission counts from its upload, or an agent could have any number waiting in the queue.
   async judgedSubmissions(at) {
-    const job = await at.job();
-    const agent = job?.agent ?? (await addressOfAccount(at.db, at.action.context.actor)) ?? NO_ADDRESS;
-    const own = at.db.selectFrom("gate_uploads").where("task", "=", job?.terms.task ?? NO_DIGEST);
-    const others = own.where("agent", "=", agent).where("job", "<>", at.jobId);
-    const counted = others.select((row) => row.fn.count("job").distinct().as("count"));
-    return Number((await counted.executeTakeFirstOrThrow()).count);
+    const [job, { actor }] = [await at.job(), at.action.context];
+    const agent = job?.agent ?? (await addressOfAccount(at.db, actor)) ?? NO_ADDRESS;
+    return (await otherSubmissions(at.db, { task: job?.terms.task ?? NO_DIGEST, job: at.jobId, agent, actor })).length;
   },
   async agentRunsLastHour(at) {
     const runs = at.db.selectFrom("gate_runs").where("agent", "=", await agentOf(at));

@@ -1,4 +1,4 @@
-import type { Database, Transaction } from "../../store/database.js";
+import type { Database, Tables, Transaction } from "../../store/database.js";
 import type { Candidate } from "../../verdict/judging/candidate.js";
 import type { TaskStore } from "../tasks/interfaces.js";
 import { findUpload } from "./jobs.js";
@@ -17,7 +17,7 @@ export type PatchNotes = Pick<Candidate, "repairs" | "setAside">;
 export async function keepPatch(
   tx: Transaction,
   tasks: TaskStore,
-  upload: PatchKey & { readonly agent: string },
+  upload: PatchKey & { readonly agent: string; readonly actor: string },
   content: Uint8Array,
   { repairs, setAside }: PatchNotes,
 ): Promise<void> {
@@ -26,6 +26,16 @@ export async function keepPatch(
   await tx.insertInto("gate_uploads").values(upload).execute();
   await tasks.within(tx).keep(task, `patch ${job} ${patch}`, content);
   await tasks.within(tx).keep(task, `notes ${job} ${patch}`, Buffer.from(JSON.stringify({ repairs, setAside })));
+}
+
+/** The task's other jobs that have a patch from this wallet or this account. A new one of either starts no new count. */
+export async function otherSubmissions(
+  db: Database,
+  { task, job, agent, actor }: Omit<Tables["gate_uploads"], "patch">,
+): Promise<string[]> {
+  const others = db.selectFrom("gate_uploads").where("task", "=", task).where("job", "<>", job);
+  const own = others.where((row) => row.or({ agent, actor }));
+  return (await own.select("job").distinct().execute()).map((row) => row.job);
 }
 
 /** Undefined if no acceptable patch with that digest came. */

@@ -50,7 +50,8 @@ declare module "../../store/database.js" {
       /** Seen to be settled, or past funding. It answers for a ledger that the gate does not have open. */
       ended: Generated<boolean>;
     };
-    gate_uploads: { job: string; patch: string; task: string; agent: string };
+    /** `agent` is the wallet that claimed the job, and `actor` the account that uploaded. */
+    gate_uploads: { job: string; patch: string; task: string; agent: string; actor: string };
     gate_runs: {
       job: string;
       run: ColumnType<string, number, never>;

@@ -1,3 +1,4 @@
+import { otherSubmissions } from "../../gate/records/patches.js";
 import type { Database } from "../../store/database.js";
 import type { JobRecord } from "./job-record.js";
 
@@ -5,11 +6,10 @@ import type { JobRecord } from "./job-record.js";
 const SUBMISSIONS_PER_TASK = 3;
 
 /** How many of a task's jobs this agent may still submit to, this one included. */
-export async function submissionsLeft(db: Database, { id, task }: JobRecord, agent: string): Promise<number> {
-  const others = db
-    .selectFrom("gate_uploads")
-    .where("task", "=", task)
-    .where("agent", "=", agent)
-    .where("job", "<>", id);
-  return Math.max(0, SUBMISSIONS_PER_TASK - (await others.select("job").distinct().execute()).length);
+export async function submissionsLeft(
+  db: Database,
+  { id: job, task }: JobRecord,
+  { agent, actor }: { agent: string; actor: string },
+): Promise<number> {
+  return Math.max(0, SUBMISSIONS_PER_TASK - (await otherSubmissions(db, { task, job, agent, actor })).length);
 }

@@ -28,7 +28,7 @@ export async function viewJob(
   const decision = MAY.readDecision(standing, job) ? await findDecision(db, job) : undefined;
   if (decision) view.decision = decision;
   if (caller?.address && (standing === "contender" || (standing === "agent" && job.state === "claimed"))) {
-    view.submissionsLeft = await submissionsLeft(db, job, caller.address);
+    view.submissionsLeft = await submissionsLeft(db, job, { agent: caller.address, actor: caller.name });
     if (!job.public) view.proof = await proofOfInvitation(db, id, caller.address);
   }
   return view;

@@ -68,9 +68,11 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     .addColumn("patch", "text", required)
     .addColumn("task", "text", required)
     .addColumn("agent", "text", required)
+    .addColumn("actor", "text", required)
     .addPrimaryKeyConstraint("gate_uploads_pkey", ["job", "patch"])
     .execute();
-  await index("gate_uploads", "task", "agent", "job").execute();
+  await index("gate_uploads", "agent", "task").execute();
+  await index("gate_uploads", "actor", "task").execute();
 
   await table("gate_abandoned").addColumn("job", "text", primary).execute();
   await table("gate_runs")
