@@ -142,6 +142,21 @@ describe("a job through the service", () => {
     await w.send(wallet, { type: "claim", job: id });
     expect(await refusalOf(w.ask(same, "submitPatch", id, { body: RIGHT }))).toBe("SUBMISSIONS_USED");
   });
+
+  test("a claim that still awaits its patch counts, so an agent stakes no deposit that it must lose", async () => {
+    const [agent, jobs] = [await w.newAgent(), [] as string[]];
+    for (const left of [3, 2, 1, 0]) {
+      const { id } = await w.ask(client, "fundJob", (await w.open()).id);
+      jobs.push(id);
+      const told = (await w.view(id, agent)).submissionsLeft;
+      const claim = await refusalOf(w.ask(agent, "claimJob", id));
+      expect([claim, told]).toEqual([left ? "no failure" : "SUBMISSIONS_USED", left]);
+    }
+    await w.ask(agent, "submitPatch", jobs[0], { body: WRONG });
+    expect((await w.view(jobs[1]!, agent)).submissionsLeft).toBe(2);
+    await pass(3000);
+    expect((await w.view((await w.ask(client, "fundJob", (await w.open()).id)).id, agent)).submissionsLeft).toBe(2);
+  });
 });
 
 describe("opening a job", () => {

@@ -1,4 +1,5 @@
 import { EscrowRefusal } from "../../escrow/refusals.js";
+import { Denial } from "../../gate/denial.js";
 import { checkClaim } from "../../gate/steps/open-job.js";
 import type { JobState } from "../../wire/job.js";
 import { walletOf } from "../accounts/wallet-of.js";
@@ -8,6 +9,7 @@ import type { Follower } from "../life/catch-up.js";
 import type { Parts } from "../parts.js";
 import { keepStatement } from "../records/disputes.js";
 import { proofOfInvitation } from "../records/invitations.js";
+import { submissionsLeft } from "../records/submissions-left.js";
 import type { VisibleJob } from "../records/visible-job.js";
 import { explainUsedUp } from "./explain-used-up.js";
 import { callFor, currentJob } from "./ledger-calls.js";
@@ -41,6 +43,11 @@ export async function claimJob(parts: Follower & Pick<Parts, "gate">, caller: Ca
   if (job.standing !== "contender")
     throw new EscrowRefusal(agent === job.client ? "AGENT_IS_CLIENT" : "REVIEWER_IS_PARTY");
   await checkClaim(parts.gate, contextOf(caller), id).catch(explainUsedUp);
+  // The gate knows of uploads, but not of the claims that are still to bring theirs.
+  if ((await submissionsLeft(parts.db, job, { agent, actor: caller.name })) === 0) {
+    const message = "Your claims on this task's other jobs take all the submissions that you have left.";
+    throw new Denial("SUBMISSIONS_USED", message, "Do not claim this one too, or one of them loses its deposit.");
+  }
   const proof = job.public ? [] : await proofOfInvitation(parts.db, id, agent);
   await callFor(parts, caller, id, { type: "claim", job: job.terms, proof });
 }
