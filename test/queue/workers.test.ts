@@ -8,7 +8,9 @@ import type { Client } from "../../services/client/index.js";
 import { MAX_FAULTS } from "../../services/gate/records/runs.js";
 import { findUploadedTask } from "../../services/gate/records/uploaded-tasks.js";
 import { issueReceipt } from "../../services/gate/steps/judge-job.js";
+import { eraseTask } from "../../services/gate/steps/own-task.js";
 import { abandonScreening, uploadTask } from "../../services/gate/steps/screen-upload.js";
+import { frontOfQueue } from "../../services/jobs/queue/front-of-queue.js";
 import { decodeMaterial } from "../../services/jobs/queue/material.js";
 import { cancelWork, requestWork } from "../../services/jobs/queue/request-work.js";
 import { MAX_ATTEMPTS } from "../../services/jobs/queue/retries.js";
@@ -163,6 +165,24 @@ describe("the worker's routes", () => {
     await expect(begin(client, work).finally(world.reset)).rejects.toMatchObject({ status: 500 });
     expect(await service.rows()).toMatchObject([{ state: "waiting", attempts: 0, setbacks: 1 }]);
     expect((await begin(client, work)).material.attempt).toBe(1);
+  });
+
+  test("let parties take turns, so that one's backlog holds up no other", async () => {
+    const service = await coordinator(world, { leaseSeconds: 600 });
+    const { client } = await service.account();
+    const owners = new Map<string, string>();
+    for (const actor of "busy busy busy busy busy busy other".split(" ")) {
+      const { upload } = await uploadTask(world.gate, { actor, role: "client" }, loadTask(world.taskFolder));
+      await requestWork(world.db, { kind: "screen", id: upload });
+      owners.set(upload, actor);
+    }
+    const served: unknown[] = [];
+    for (let left = owners.size; left > 0; left--) {
+      const { kind, id } = (await frontOfQueue(world.db))[0]!;
+      served.push(owners.get((await client.takeLease({ body: { offered: { kind, id } } })).taken!.work.id));
+      await eraseTask(world.gate, AS.operator, id);
+    }
+    expect(served.join(" ")).toBe("busy busy other busy busy busy busy");
   });
 
   test("find an upload that was never queued, seal no faulty screening, and give up in the end", async () => {

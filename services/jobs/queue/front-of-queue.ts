@@ -9,20 +9,21 @@ import type { Work } from "./work.js";
  */
 export const FRONT = 4;
 
-/** The oldest work that may start now. Only this is in BullMQ, so a backlog costs neither memory nor time there. */
+/** The next work that may start now. Only this is in BullMQ, so a backlog costs neither memory nor time there. */
 export async function frontOfQueue(db: Database): Promise<(Work & { readonly waitedSeconds: number })[]> {
-  const oldest = (kind: Work["kind"]) =>
+  const next = (kind: Work["kind"]) =>
     db
       .selectFrom("work")
       .select(["kind", "id", sql<number>`extract(epoch from now() - due_at)::float8`.as("waitedSeconds")])
       .where("state", "=", "waiting")
       .where("kind", "=", kind)
       .where("due_at", "<=", sql<Date>`now()`)
+      .orderBy("turn")
       .orderBy("requested_at")
       .limit(FRONT);
   return db
-    .selectFrom(oldest("run").as("runs"))
+    .selectFrom(next("run").as("runs"))
     .selectAll()
-    .unionAll(db.selectFrom(oldest("screen").as("screenings")).selectAll())
+    .unionAll(db.selectFrom(next("screen").as("screenings")).selectAll())
     .execute();
 }

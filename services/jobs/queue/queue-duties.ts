@@ -1,4 +1,3 @@
-import { sql } from "kysely";
 import { unscreenedUploads } from "../../gate/records/uploaded-tasks.js";
 import { abandonRuns } from "../../gate/steps/run-job.js";
 import { abandonScreening } from "../../gate/steps/screen-upload.js";
@@ -10,7 +9,7 @@ import { finishWork, type QueueParts } from "./finish-work.js";
 import { frontOfQueue } from "./front-of-queue.js";
 import { DEFAULT_LEASES, endLease, inSeconds, lapsedLeases, type LeaseSettings } from "./leases.js";
 import type { WorkQueue } from "./open-queue.js";
-import { WORK_CHANNEL } from "./request-work.js";
+import { requestWork, WORK_CHANNEL } from "./request-work.js";
 
 const ABANDONED_AT_ONCE = 20;
 
@@ -75,13 +74,9 @@ function abandon(parts: QueueParts, { leaseSeconds }: LeaseSettings): Duty {
 function findUploads({ db }: QueueParts, { leaseSeconds }: LeaseSettings): Duty {
   async function round(): Promise<boolean> {
     const uploads = await unscreenedUploads(db);
-    if (uploads.length === 0) return false;
-    await db
-      .insertInto("work")
-      .columns(["kind", "id"])
-      .expression(sql`select 'screen', unnest(${uploads}::text[])`)
-      .onConflict((conflict) => conflict.doNothing())
-      .execute();
+    const requested = await db.selectFrom("work").select("id").where("kind", "=", "screen").execute();
+    const known = new Set(requested.map(({ id }) => id));
+    for (const id of uploads) if (!known.has(id)) await requestWork(db, { kind: "screen", id });
     return false;
   }
   return { name: "find-uploads", everyMs: Math.min(leaseSeconds, 30) * 1000, round };

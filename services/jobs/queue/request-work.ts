@@ -1,3 +1,4 @@
+import { sql } from "kysely";
 import type { Database } from "../../store/database.js";
 import { notify } from "../notifications.js";
 import type {} from "./tables.js";
@@ -8,9 +9,18 @@ export const WORK_CHANNEL = "fixbond_work";
 
 /** Asks for work, unless it is asked for already. In a transaction, nothing is dispatched before the commit. */
 export async function requestWork(db: Database, { kind, id }: Work): Promise<void> {
+  const party =
+    kind === "run"
+      ? db.selectFrom("jobs").select("agent").where("id", "=", id)
+      : db.selectFrom("gate_tasks").select("owner").where("upload", "=", id);
+  const turns = db.selectFrom("work").select("turn").where("kind", "=", kind).limit(1);
+  const present = turns.where("state", "=", "waiting").orderBy("turn");
+  const ownLast = turns.where("party", "=", sql<string>`${party}`).orderBy("turn", "desc");
+  // Never the present turn, or newcomers could keep it from ever ending.
+  const turn = sql<string>`greatest(${present}, ${ownLast}, 0) + 1`;
   const added = await db
     .insertInto("work")
-    .values({ kind, id })
+    .values({ kind, id, party: sql<string | null>`${party}`, turn })
     .onConflict((conflict) => conflict.doNothing())
     .returning("id")
     .executeTakeFirst();

@@ -7,6 +7,10 @@ export interface WorkTable {
   id: string;
   /** Spent work has had its attempts, and is about to be abandoned. */
   state: Generated<"waiting" | "leased" | "spent">;
+  /** The task's owner, or the job's agent. */
+  party: string | null;
+  /** Lower turns go first. A party's pieces have one each, so its backlog is spread among everyone else's work. */
+  turn: Generated<string>;
   requested_at: Generated<Date>;
   /** When a lease ends, or else when the pause after a setback does. */
   due_at: Generated<Date>;
