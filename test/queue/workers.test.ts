@@ -15,6 +15,7 @@ import { decodeMaterial } from "../../services/jobs/queue/material.js";
 import { cancelWork, requestWork } from "../../services/jobs/queue/request-work.js";
 import { MAX_ATTEMPTS } from "../../services/jobs/queue/retries.js";
 import type { Work } from "../../services/jobs/queue/work.js";
+import { doAttempt } from "../../services/jobs/worker/do-attempt.js";
 import { startChildWorker } from "../../services/jobs/worker/start-child-worker.js";
 import { startWorker } from "../../services/jobs/worker/start-worker.js";
 import { loadTask } from "../../services/verdict/task/load-task.js";
@@ -246,6 +247,27 @@ describe("a worker", () => {
     expect(service.logs.filter((line) => line.includes("An attempt begins"))).toHaveLength(2);
     for (const secret of [MARKER, "VALUE", token]) expect(service.logs.join("")).not.toContain(secret);
     expect(await command("find", [home, "-type", "f"])).toMatchObject({ status: 0, stdout: "" });
+  });
+
+  test("offers a report that the service keeps failing on only for as long as the work is wanted", async () => {
+    const service = await coordinator(world, { leaseSeconds: 2 });
+    const { client } = await service.account();
+    const work = await submitted();
+    const lease = (await client.takeLease({ body: { offered: work } })).taken!;
+    async function examine(): Promise<object> {
+      const report = await runOnce(await world.tasks.open(world.task), RIGHT);
+      world.hooks.beforeQuery = (kind, node) => {
+        if (kind === "InsertQueryNode" && JSON.stringify(node).includes("task_secrets")) throw new Error("Damaged.");
+      };
+      return report;
+    }
+    const leaving = new AbortController();
+    onTestFinished(() => (leaving.abort(), world.reset()));
+    const bench = { client, log: service.log, examine, interrupt: leaving.signal, leave: leaving.signal };
+    const attempt = doAttempt(bench, lease, 2);
+    await until(() => expect(service.logs.join("")).toContain("The report is not delivered yet"));
+    await cancelWork(world.db, work);
+    expect(await attempt).toBe(true);
   });
 
   test("gets work while Redis is down, loses it when killed, and gives it back when stopped", async () => {

@@ -33,7 +33,8 @@ export async function doAttempt(bench: Bench, lease: Lease, leaseSeconds: number
     const material = decodeMaterial(await client.takeMaterial({ body: lease, signal: ending.signal }));
     if (!material) return true;
     log.info("An attempt begins");
-    await post({ ...bench, log }, lease, material.attempt, await bench.examine(material, ending.signal));
+    const report = await bench.examine(material, ending.signal);
+    await post({ ...bench, log }, { ...lease, attempt: material.attempt, unwanted: heartbeats.unwanted }, report);
     log.info({ milliseconds: Math.round(performance.now() - started) }, "The report is delivered");
     return true;
   } catch (error) {
@@ -55,12 +56,17 @@ export async function doAttempt(bench: Bench, lease: Lease, leaseSeconds: number
 }
 
 /** A finished run is never discarded, whatever has become of its lease: a flaky patch would get a second chance. */
-async function post({ client, log, leave }: Bench, held: Lease, attempt: number, report: object): Promise<void> {
-  const { kind, id } = held.work;
-  const call = { attempt, lease: held.lease, body: JSON.stringify(report), signal: leave };
+async function post(
+  { client, log, leave }: Bench,
+  { work: { kind, id }, lease, attempt, unwanted }: Lease & { attempt: number; unwanted: AbortSignal },
+  report: object,
+): Promise<void> {
+  const call = { attempt, lease, body: JSON.stringify(report), signal: leave };
   await persist(
     () => (kind === "run" ? client.reportRun({ job: id, ...call }) : client.reportScreening({ task: id, ...call })),
     leave,
     (error) => log.warn(nameFailure(error), "The report is not delivered yet"),
+    // The service is up if it says so. One report that it always fails on would otherwise take this worker for good.
+    () => unwanted.aborted,
   );
 }
