@@ -170,7 +170,7 @@ describe("opening a job", () => {
     ["TASK_NOT_FOUND", { task: "00000000-0000-4000-8000-000000000000" }],
     ["ZERO_BOUNTY", { bounty: "0" }],
     ["BOND_ABOVE_BOUNTY", { bond: "1001" }],
-    ["AMOUNT_TOO_LARGE", { deposit: `${2n ** 256n}` }],
+    ["AMOUNT_TOO_LARGE", { deposit: `${2n ** 128n}` }],
     ["REVIEWER_UNFIT", { reviewer: wallets.stranger.address }],
     ["NO_REVIEWER", { invited: [wallets.reviewer.address] }],
   ])("refuses with %s", async (code, body) => {
