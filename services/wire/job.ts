@@ -45,7 +45,7 @@ export const newJob = z.strictObject({
   bond: money.optional(),
   /** By default, one from the roster. */
   reviewer: address.optional(),
-  /** With none, the job is public. */
+  /** Without it, the job is public. */
   invited: z.array(address).max(5000).optional(),
   fundWithin: window.optional(),
   ...windows.partial().shape,

@@ -171,6 +171,7 @@ describe("opening a job", () => {
     ["ZERO_BOUNTY", { bounty: "0" }],
     ["BOND_ABOVE_BOUNTY", { bond: "1001" }],
     ["AMOUNT_TOO_LARGE", { deposit: `${2n ** 128n}` }],
+    ["NOBODY_INVITED", { invited: [] }],
     ["REVIEWER_UNFIT", { reviewer: wallets.stranger.address }],
     ["NO_REVIEWER", { invited: [wallets.reviewer.address] }],
   ])("refuses with %s", async (code, body) => {

@@ -29,6 +29,11 @@ export async function openJob(
   asked: Asked,
 ): Promise<string> {
   const { db, gate, clock } = parts;
+  if (asked.invited?.length === 0) {
+    // A list that came out empty by mistake must not show private code to every agent.
+    const hint = "Name an agent, or leave `invited` out for a public job.";
+    throw new Refusal("NOBODY_INVITED", "The list of invited agents is empty.", { hint, path: "invited" });
+  }
   const invited = [...new Set(asked.invited?.map((agent) => agent.toLowerCase()))];
   // The session is in the public journal, and the salt must not be.
   const salt = (await openSecretBox(parts)).derive(`salt ${caller.session}`);
