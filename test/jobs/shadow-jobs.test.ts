@@ -215,6 +215,7 @@ describe("who finds a job", () => {
     expect([isInvited(terms.invited, guest.address!, proof!), shown]).toEqual([true, undefined]);
     await w.ask(guest, "claimJob", id);
     expect([await listed(guest, { mine: "true" }), await listed(other, { mine: "true" })]).toEqual([[id], []]);
+    expect(await refusalOf(listed(undefined, { mine: "true" }))).toBe("TOKEN_MISSING");
     expect(await listed(guest)).not.toContain(id);
   });
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Refusal } from "../../verdict/diagnostic.js";
 import type { JobState, JobSummary } from "../../wire/job.js";
 import { digest } from "../../wire/scalars.js";
 import type { Caller } from "../caller.js";
@@ -13,6 +14,11 @@ export async function listJobs(
   caller: Caller | undefined,
   { state, mine, cursor, limit }: PageQuery & { readonly state?: JobState | undefined; readonly mine: boolean },
 ): Promise<Page<JobSummary>> {
+  if (mine && !caller) {
+    throw new Refusal("TOKEN_MISSING", "A list of your own jobs needs a token.", {
+      hint: "Send `Authorization: Bearer TOKEN`.",
+    });
+  }
   let jobs = mine ? ownedBy(selectJobs(parts), caller) : visibleTo(parts, caller);
   if (state) jobs = jobs.where("state", "=", state);
   else if (!mine) jobs = claimable(jobs, caller);
