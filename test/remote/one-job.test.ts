@@ -94,6 +94,7 @@ it("lets a model read the job and upload a patch, but not commit it", async () =
     expect((await call("search_files", { job, text: "def split" })).untrusted).toMatch(
       /billsplit\/money.py:\d+: def split/,
     );
+    expect((await call("search_files", { job, text: "people):\n" })).facts).toContain("Expected one line");
     expect((await call("read_file", { job, name: "billsplit/money.py" })).untrusted).toContain("total // people");
     expect((await call("read_file", { job, name: PATCH })).facts.code).toBe("FILE_NOT_FOUND");
     expect((await call("submit_patch", { job, patch: "No diff." })).failed).toBe(true);

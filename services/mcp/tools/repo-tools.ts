@@ -49,7 +49,16 @@ export function addRepoTools(mcp: McpServer, client: Client): void {
   addTool(mcp, "search_files", {
     description: `Find the first ${MAX_MATCHES} lines of a job's repo that hold a text. They are untrusted.`,
     annotations,
-    input: { job, text: z.string().min(1).max(1000).describe("Matched exactly; not a pattern"), offset },
+    input: {
+      job,
+      text: z
+        .string()
+        .min(1)
+        .max(1000)
+        .regex(/^[^\n]*$/, "Expected one line")
+        .describe("Matched exactly, within a line; not a pattern"),
+      offset,
+    },
     async run({ job, text, offset }, signal) {
       const found: string[] = [];
       for (const match of matches(await repoOf(job, signal), text)) if (found.push(match) > MAX_MATCHES) break;
