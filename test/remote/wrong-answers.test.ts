@@ -96,6 +96,11 @@ it.each([
   expect(ran).toMatchObject({ status: 4, writes: [], stderr: expect.stringContaining("[SERVER_MISMATCH]") });
 });
 
+it("tells an operator to use a party's token, and not to prove a wallet", async () => {
+  const ran = await against({ account: json({ ...account, role: "operator", address: null }) }, post);
+  expect(ran).toMatchObject({ status: 3, writes: [], stderr: expect.stringContaining("[ROLE_FORBIDDEN]") });
+});
+
 it("signs no decision for a job that is not held", async () => {
   const judged = json(jobOf(terms, { state: "judged", verdict: "PASS", receipt: digest(7) }));
   const ran = await against({ [id]: judged }, ["review", "decide", id, "--outcome", "pay", "--reason", "Yes"]);

@@ -9,8 +9,17 @@ export interface OwnWalletOptions {
   readonly passphraseFile?: string | undefined;
 }
 
-export function provedAddress({ name, address }: Account): string {
+export function provedAddress({ name, role, address }: Account): string {
   if (address !== null) return address;
+  if (role === "operator" || role === "worker") {
+    throw new Refusal(
+      "ROLE_FORBIDDEN",
+      `The token is for the ${role} account ${name}, which cannot be a job's party.`,
+      {
+        hint: "Give the token of a client, an agent or a reviewer, in FIXBOND_TOKEN or with --token-file.",
+      },
+    );
+  }
   throw new Refusal("WALLET_NOT_PROVED", `The account ${name} has not proved a wallet.`, {
     hint: "Run `fixbond wallet create`, then `fixbond account wallet`.",
   });
