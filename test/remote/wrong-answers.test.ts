@@ -101,6 +101,11 @@ it("tells an operator to use a party's token, and not to prove a wallet", async 
   expect(ran).toMatchObject({ status: 3, writes: [], stderr: expect.stringContaining("[ROLE_FORBIDDEN]") });
 });
 
+it("refuses too long a window before it sends anything", async () => {
+  const ran = await against({}, [...post, "--claim-window", "91d"]);
+  expect(ran).toMatchObject({ seen: [], stderr: expect.stringContaining("from 1s to 90d") });
+});
+
 it("signs no decision for a job that is not held", async () => {
   const judged = json(jobOf(terms, { state: "judged", verdict: "PASS", receipt: digest(7) }));
   const ran = await against({ [id]: judged }, ["review", "decide", id, "--outcome", "pay", "--reason", "Yes"]);

@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 import { DEFAULT_WINDOWS } from "../../jobs/actions/default-windows.js";
 import { parseDuration } from "./parse-duration.js";
 
@@ -14,8 +14,15 @@ const WINDOWS = [
 /** An option for each of a job's windows, with the service's defaults. */
 export function withWindowOptions(command: Command): Command {
   for (const [flag, purpose, seconds] of WINDOWS) {
-    const option = command.createOption(`${flag} <time>`, `the time ${purpose}`).argParser(parseDuration);
+    const option = command.createOption(`${flag} <time>`, `the time ${purpose}`).argParser(parseWindow);
     command.addOption(option.default(seconds, `${seconds / parseDuration("1d")}d`));
   }
   return command;
+}
+
+/** The contract's bound, checked here so that no task is uploaded and screened for terms that must be refused. */
+function parseWindow(text: string): number {
+  const seconds = parseDuration(text);
+  if (seconds >= 1 && seconds <= parseDuration("90d")) return seconds;
+  throw new InvalidArgumentError("Give a time from 1s to 90d.");
 }
