@@ -102,6 +102,11 @@ describe("an archive gives its folder's task", () => {
     expect(await taskOf(zip)).toEqual(loadTask(scratch(PLAIN)));
   });
 
+  it("but not if it holds more, and then says so", async () => {
+    const folder = scratch({ ...inside("task", PLAIN), "desktop.ini": "" });
+    expect((await refusal(taskOf(made(folder, "tar", "-cf", "-", ".")))).message).toContain("task/task.yaml, but also");
+  });
+
   it("keeps a decomposed name that does not come from macOS", async () => {
     const folder = scratch({ ...PLAIN, "repo/.DS_Store": "", ["repo/café.py".normalize("NFD")]: "" });
     expect(await taskOf(made(folder, "tar", "-cf", "-", "."))).toEqual(loadTask(folder));

@@ -1,3 +1,4 @@
+import { Refusal } from "../diagnostic.js";
 import { checkTree } from "../tree/check-tree.js";
 import { folderOf, foldersOf, joinPath } from "../tree/paths.js";
 import { subtree } from "../tree/subtree.js";
@@ -7,6 +8,7 @@ import type { Task } from "./task.js";
 
 /** Reads a task from its folder's files, as `readArchive` gives them: without litter, and with no link that loops. */
 export function taskOfTree(files: Tree): Task {
+  checkPlace(files);
   const folders = foldersOf(files.keys()).add("");
   const realPath = (name: string): string => follow(files, "", name);
   return assembleTask({
@@ -25,6 +27,17 @@ export function taskOfTree(files: Tree): Task {
       return tree;
     },
   });
+}
+
+/** An archive with several tasks, or with anything beside its task's folder, has no task at its top. */
+function checkPlace(files: Tree): void {
+  if (files.has("task.yaml")) return;
+  const path = [...files.keys()].find(
+    (name) => name.endsWith("/task.yaml") && files.has(joinPath(folderOf(name), "bug.md")),
+  );
+  if (path === undefined) return;
+  const message = `The archive holds ${path}, but also files outside that folder.`;
+  throw new Refusal("TASK_INCOMPLETE", message, { hint: "Make the archive of one task's folder alone.", path });
 }
 
 function follow(files: Tree, from: string, path: string): string {
