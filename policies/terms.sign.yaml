@@ -13,6 +13,7 @@ facts:
   taskScreening: screening
   taskOwner: name
   taskErased: bool
+  actorActionsLastHour: int
 
 rules:
   task_is_admitted: taskScreening in ["proven", "unproven"] && !taskErased
@@ -34,9 +35,10 @@ rules:
   verdict_window: parameters.verdictWindow >= 1 && parameters.verdictWindow <= 90 * 86400
   dispute_window: parameters.disputeWindow >= 1 && parameters.disputeWindow <= 90 * 86400
   review_window: parameters.reviewWindow >= 1 && parameters.reviewWindow <= 90 * 86400
+  hourly_quota: actorActionsLastHour < 1000
 
 examples:
-  - name: the largest bond, and the shortest and longest windows
+  - name: the largest bond, the shortest and longest windows, and the last of the quota
     context: { actor: client-1, role: client }
     parameters:
       chainId: 31337
@@ -67,6 +69,7 @@ examples:
       taskScreening: proven
       taskOwner: client-1
       taskErased: false
+      actorActionsLastHour: 999
     expect: allow
   - name: a bond one unit over the bounty
     parameters: { bond: "100000000000000000001" }
@@ -120,3 +123,7 @@ examples:
     parameters: { claimWindow: 7776001, submitWindow: 0, verdictWindow: 0, disputeWindow: 0, reviewWindow: 7776001 }
     expect: deny
     broken: [claim_window, submit_window, verdict_window, dispute_window, review_window]
+  - name: the hour's quota used up
+    facts: { actorActionsLastHour: 1000 }
+    expect: deny
+    broken: [hourly_quota]

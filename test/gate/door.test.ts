@@ -123,6 +123,11 @@ test("a signature that one account got is not handed to another that repeats the
   expect(await refusalOf(copied)).toBe("RULES_BROKEN client_asks_for_own");
 });
 
+test("terms that are asked for at once do not void each other, though each counts against the quota", async () => {
+  const asked = [1, 2, 3].map((claimWindow) => refusalOf(signTerms(world.termsWith({ claimWindow }))));
+  expect(await Promise.all(asked)).toEqual(Array(3).fill("no failure"));
+});
+
 test("material must be what the parameters describe, and a patch must come from the claiming agent", async () => {
   const job = await world.job();
   const parameters = { job: job.id, patch: sha256(RIGHT), bytes: RIGHT.length };

@@ -63,7 +63,7 @@ export const MONEY_ACTIONS = {
     target: "task",
     facts: {
       ...facts("now", "jobState", "escrowChainId", "escrowContract", "escrowToken"),
-      ...facts("actorAddress", "roster", "taskScreening", "taskOwner", "taskErased"),
+      ...facts("actorAddress", "roster", "taskScreening", "taskOwner", "taskErased", "actorActionsLastHour"),
     },
   },
   "job.freeze": {

@@ -6,6 +6,9 @@ import { decide } from "../policy/decide.js";
 import type { Policy } from "../policy/policy.js";
 import type { StoredCertificate } from "../records/certificates.js";
 
+/** These move by themselves, so they are no change of the snapshot. But their new values must allow the action too. */
+const MOVING = ["now", "actorActionsLastHour"] as const;
+
 /** Throws a Denial unless the policy in force allows the certified action. From R4 up, the facts are read again. */
 export async function checkCertificate(
   sources: Omit<Occasion, "action" | "policy">,
@@ -16,11 +19,11 @@ export async function checkCertificate(
   const reread = (policy.actions.get(action.type)?.class ?? "R5") >= "R4";
   const facts = reread ? await gatherFacts({ ...sources, action, policy: policy.hash }) : certified;
 
-  // The clock always moves, so it is no change of the snapshot. But the action must be allowed at the new time too.
-  const moved = facts.now !== certified.now;
-  const check = await verifyCertificate(policy, certificate, action, moved ? { ...facts, now: certified.now } : facts);
+  const moved = MOVING.filter((name) => facts[name] !== certified[name]);
+  const asCertified = { ...facts, ...Object.fromEntries(moved.map((name) => [name, certified[name]])) };
+  const check = await verifyCertificate(policy, certificate, action, asCertified);
   if (!check.valid) throw stale(check.code, check.problems[0]?.message ?? "");
-  const later = moved ? await decide(policy, action, facts) : undefined;
+  const later = moved.length > 0 ? await decide(policy, action, facts) : undefined;
   if (later && !later.allowed) throw stale("CERTIFICATE_EXPIRED", `Time has passed. ${later.reason}`);
 }
 
