@@ -142,6 +142,10 @@ it("refuses binary data that is damaged, or made from other content", () => {
   expect(refusal(patch.replace(/(literal 3\n.{5})./, "$1~"), before).code).toBe("PATCH_MALFORMED");
 });
 
+it("says so when a patch has lost its line ends", () => {
+  expect(refusal(PATCH.replaceAll("\n", "")).message).toContain("lost its line ends");
+});
+
 describe("limits", () => {
   const repeated = (count: number, text: (index: number) => string): string =>
     Array.from({ length: count }, (_, index) => text(index)).join("");

@@ -31,6 +31,9 @@ export function decodePatch(input: Uint8Array, repairs: Repairs): PatchText {
   const hasFinalNewline = lines.at(-1) === "";
   if (hasFinalNewline) lines.pop();
   if (lines.length > PATCH_LIMITS.lines) throw tooLarge(`has more than ${PATCH_LIMITS.lines} lines`);
+  if (lines.length === 1 && /^(diff|---) /.test(text) && text.includes("@@ -")) {
+    throw patchRefusal("PATCH_MALFORMED", {}, "the patch has lost its line ends, as with curl -d for --data-binary");
+  }
 
   // Files that were joined together each bring their own mark.
   for (const [index, line] of lines.entries()) {
