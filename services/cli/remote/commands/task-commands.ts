@@ -25,7 +25,7 @@ export function registerTaskCommands(task: Command): void {
     .argument(...TASK)
     .requiredOption("--out <dir>", "a folder that is new or empty")
     .action(remote(async () => (await actions()).fetchTask));
-  define(task, "erase", "erase a finished task's hidden tests and reference, for good", '"$TASK"')
+  define(task, "erase", "erase a finished task for good, with its hidden tests and accepted fixes", '"$TASK"')
     .argument(...TASK)
     .action(remote(async () => (await actions()).erase));
 }

@@ -28,7 +28,7 @@ export function describeTask({ id, title, state, digest, proven, approvedAt, scr
 export function taskSteps({ id, state, approvedAt }: TaskView): string[] {
   if (state === "screening") return [`Next: fixbond task show ${id} --wait`];
   if (state === "not_admitted") return ["This task cannot judge a patch. Mend it, and upload it again."];
-  if (state === "erased") return [];
+  if (state === "erased") return ["This task has been erased. For a new job, upload it again."];
   const approve =
     approvedAt === null ? [`If you have read these tests, receipts can say so: fixbond task approve ${id}`] : [];
   return [...approve, `Next: fixbond post ${id} --bounty AMOUNT`];
