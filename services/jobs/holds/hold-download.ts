@@ -1,4 +1,4 @@
-import { receiptPart } from "../../gate/records/receipts.js";
+import { findReceipt } from "../../gate/records/receipts.js";
 import { showHold } from "../../gate/steps/review-job.js";
 import { streamArchive } from "../../verdict/archive/write-archive.js";
 import { fileAt, under } from "../../verdict/tree/subtree.js";
@@ -24,6 +24,13 @@ const NO_PATCH = `No patch came, so there is nothing to replay. To check the rec
 
 ROOT is the service's root key, or a file that holds it.`;
 
+const NO_RECEIPT = `The service has no receipt for this job's verdict. Its key was stolen, or it was restored from a
+backup that is older than the verdict. Ask its operator which, and do not rely on the verdict.
+
+If a patch came, it is fix.patch. It is untrusted code, so judge it only through fixbond:
+
+    fixbond check task fix.patch`;
+
 /** All that `fixbond replay` needs, as a tar.gz. */
 export async function holdDownload(
   parts: Parts,
@@ -39,11 +46,13 @@ export async function holdDownload(
 
 async function filesOf(parts: Parts, caller: Caller, id: string): Promise<Tree> {
   const { sealed, patch } = await showHold(parts.gate, contextOf(caller), id);
+  const receipt = (await findReceipt(parts.db, id))?.released;
+  const advice = !receipt ? NO_RECEIPT : patch ? REPLAY : NO_PATCH;
   const secrecy =
     "task/ holds the client's hidden tests. Show them to nobody, and delete this folder once you have decided.";
   return new Map([
-    fileAt("README.md", `# Held job ${id}\n\n${patch ? REPLAY : NO_PATCH}\n\n${secrecy}\n`),
-    fileAt("receipt.json", await receiptPart(parts.db, id, "released")),
+    fileAt("README.md", `# Held job ${id}\n\n${advice}\n\n${secrecy}\n`),
+    ...(receipt ? [fileAt("receipt.json", receipt)] : []),
     ...(patch ? [fileAt("fix.patch", patch)] : []),
     ...under("task", sealedFiles(sealed)),
   ]);
