@@ -12,7 +12,8 @@ RUN npm ci --ignore-scripts \
 
 FROM node:20-bookworm-slim
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends bubblewrap ca-certificates git python3 python3-pip tzdata \
+    && apt-get install -y --no-install-recommends bubblewrap ca-certificates git postgresql-client \
+       python3 python3-pip tzdata \
     && rm -rf /var/lib/apt/lists/* \
     && install -d -o node -g node -m 700 /var/lib/fixbond \
     && ln -s /opt/fixbond/dist/cli.js /usr/local/bin/fixbond

@@ -13,7 +13,8 @@ x-redis-url: &redis-url redis://:${REDIS_PASSWORD:?Set REDIS_PASSWORD in .env}@r
 
 services:
   postgres:
-    image: postgres:17
+    # The version of the pg_dump in fixbond's image, which `fixbond backup` runs.
+    image: postgres:15
     restart: unless-stopped
     # A failed statement, and the detail of its error, can quote a secret.
     command: [postgres, -c, log_min_error_statement=panic, -c, log_error_verbosity=terse]

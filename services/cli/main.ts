@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command } from "commander";
 import { packageVersion } from "../../sandbox/package-root.js";
+import { registerBackup } from "./commands/backup.js";
 import { registerCheck } from "./commands/check.js";
 import { registerDoctor } from "./commands/doctor.js";
 import { registerEscrow } from "./commands/escrow.js";
@@ -38,6 +39,7 @@ registerWallet(program);
 registerEscrow(program);
 registerServe(program);
 registerWorker(program);
+registerBackup(program);
 registerRemote(program, task);
 registerTry(program);
 registerDoctor(program);

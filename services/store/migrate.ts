@@ -34,7 +34,7 @@ async function isCurrent(db: Database, migrations: Record<string, Migration>): P
 }
 
 /** Stored text is hashed and signed, so it has to come back as it went in. */
-async function requireUtf8(db: Database): Promise<void> {
+export async function requireUtf8(db: Database): Promise<void> {
   const { rows } = await sql<{ server_encoding: string }>`show server_encoding`.execute(db);
   const encoding = rows[0]?.server_encoding;
   if (encoding === "UTF8") return;

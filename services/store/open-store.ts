@@ -12,24 +12,19 @@ export interface Store {
 
 /** The database at `url` (DATABASE_URL), or else the private one in the data folder. Its schema is brought up to date. */
 export async function openStore(home: string, url: string | undefined): Promise<Store> {
-  if (url) return migrated(url);
-  const server = await joinPrivateServer(home);
+  const store = await reachStore(home, url);
   try {
-    const store = await migrated(server.url, server.ensureRunning);
-    return { ...store, close: () => store.close().finally(server.leave) };
+    await migrate(store.db);
   } catch (error) {
-    await server.leave();
+    await store.close();
     throw error;
   }
+  return store;
 }
 
-async function migrated(url: string, revive?: () => Promise<void>): Promise<Store> {
-  const db = connect(url, revive);
-  try {
-    await migrate(db);
-  } catch (error) {
-    await db.destroy();
-    throw error;
-  }
-  return { db, url, close: () => db.destroy() };
+/** The same database, as it is. Its first query starts the private server. */
+export async function reachStore(home: string, url: string | undefined): Promise<Store> {
+  const server = url ? { url, ensureRunning: undefined, leave: undefined } : await joinPrivateServer(home);
+  const db = connect(server.url, server.ensureRunning);
+  return { db, url: server.url, close: () => db.destroy().finally(server.leave) };
 }

@@ -17,7 +17,7 @@ import { treeDigest } from "../../verdict/tree/tree.js";
 import { Denial } from "../denial.js";
 import { gracePeriod, submittedAt } from "../facts/grace-period.js";
 import type { GateParts } from "../gate.js";
-import { readJob } from "../records/jobs.js";
+import { findTerms, readJob } from "../records/jobs.js";
 import { openPatch } from "../records/patches.js";
 import { areRunsOver, openReports, standingReport } from "../records/runs.js";
 import { answersOn, isDisagreement, recordAnswers } from "../records/second-checks.js";
@@ -52,6 +52,10 @@ export async function draftReceipt(parts: GateParts, id: string, policy: string)
   const patch = (await openPatch(db, tasks, committed)) ?? null;
   if (patch && !(await areRunsOver(db, id))) {
     throw new Denial("NOT_RUN", "The committed patch has no finished run.", "Run the candidate, or abandon its runs.");
+  }
+  if (!patch && (await findTerms(db, id))?.restored) {
+    const message = "The job was restored from a backup, so its patch may have come and been lost.";
+    throw new Denial("PATCH_AWAITED", message, "Upload the patch again. Without it, the job unwinds.");
   }
   const reports = await openReports(db, tasks, committed);
   const grounds = patch ? ran(sealed, patch, standingReport(reports)) : nothingCame(sealed, job, job.patch);

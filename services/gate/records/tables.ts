@@ -49,6 +49,8 @@ declare module "../../store/database.js" {
       signature: string;
       /** Seen to be settled, or past funding. It answers for a ledger that the gate does not have open. */
       ended: Generated<boolean>;
+      /** It came from a backup, which lacks any patch that was uploaded later. */
+      restored: Generated<boolean>;
     };
     /** `agent` is the wallet that claimed the job, and `actor` the account that uploaded. */
     gate_uploads: { job: string; patch: string; task: string; agent: string; actor: string };

@@ -1,3 +1,4 @@
+import { findTerms } from "../../gate/records/jobs.js";
 import { abandonRuns } from "../../gate/steps/run-job.js";
 import { freezeJob, settleJob } from "../../gate/steps/end-job.js";
 import { issueReceipt, postVerdict } from "../../gate/steps/judge-job.js";
@@ -25,7 +26,8 @@ export async function driveJob(parts: Driver, leased: JobRecord, uptime: Uptime)
     const { now, upSince } = await uptime(() => catchUp(parts));
     if (leased.stage === "awaiting_patch") await patchArrived(parts, leased.id);
     const job = (await findJob(db, leased.id)) ?? leased;
-    const { step, until } = nextStep(job, now, upSince);
+    const mayBeLost = job.stage === "awaiting_patch" && (await findTerms(db, job.id))?.restored;
+    const { step, until } = nextStep(job, now, mayBeLost ? Infinity : upSince);
     if (!step) return { job, due: until };
     try {
       await STEPS[step](parts, job.id);

@@ -5,7 +5,7 @@ import { dirname } from "node:path";
 /** Writes JSON to a new file, durably, with mode 0600 from its first byte. Fails with EEXIST if the name is taken. */
 export async function createPrivateFile(path: string, value: object): Promise<void> {
   await sync(path, "wx", `${JSON.stringify(value, null, 2)}\n`);
-  await sync(dirname(path), "r");
+  await syncToDisk(dirname(path));
 }
 
 /** Likewise, but over any earlier file. A reader sees the old content or the new, never a part. */
@@ -14,10 +14,15 @@ export async function replacePrivateFile(path: string, value: object): Promise<v
   try {
     await createPrivateFile(draft, value);
     await rename(draft, path);
-    await sync(dirname(path), "r");
+    await syncToDisk(dirname(path));
   } finally {
     await rm(draft, { force: true });
   }
+}
+
+/** Flushes a file, or a folder's list of names. */
+export function syncToDisk(path: string): Promise<void> {
+  return sync(path, "r");
 }
 
 async function sync(path: string, flags: string, content?: string): Promise<void> {

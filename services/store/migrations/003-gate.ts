@@ -55,6 +55,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     .addColumn("terms", "jsonb", required)
     .addColumn("signature", "text", required)
     .addColumn("ended", "boolean", (column) => column.notNull().defaultTo(false))
+    .addColumn("restored", "boolean", (column) => column.notNull().defaultTo(false))
     .execute();
   await index("gate_terms", "task").execute();
   await db.schema

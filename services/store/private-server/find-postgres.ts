@@ -14,7 +14,7 @@ const OLDEST = 13;
 
 /** The system's newest server, or the one of a given major version: a data folder opens under no other. */
 export async function findPostgres(major?: number): Promise<Postgres> {
-  const folders = candidates().filter((folder) =>
+  const folders = postgresFolders().filter((folder) =>
     ["postgres", "initdb"].every((name) => isProgram(join(folder, name))),
   );
   const found = (await Promise.all(folders.map(examine))).filter((one) => one.major >= OLDEST);
@@ -29,7 +29,7 @@ export async function findPostgres(major?: number): Promise<Postgres> {
 }
 
 /** Most distributions keep the server off PATH, in a folder for each version. */
-function candidates(): string[] {
+export function postgresFolders(): string[] {
   if (process.env.FIXBOND_POSTGRES_BIN) return [resolve(process.env.FIXBOND_POSTGRES_BIN)];
   const versioned = (parent: string, name: RegExp, below: string): string[] =>
     (existsSync(parent) ? readdirSync(parent) : [])
