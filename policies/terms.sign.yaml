@@ -32,6 +32,8 @@ rules:
   fund_by_in_bounds: now < parameters.fundBy && parameters.fundBy <= now + 90 * 86400
   claim_window: parameters.claimWindow >= 1 && parameters.claimWindow <= 90 * 86400
   submit_window: parameters.submitWindow >= 1 && parameters.submitWindow <= 90 * 86400
+  # An agent that does not submit in time forfeits its deposit.
+  ten_minutes_to_submit_with_a_deposit: parameters.deposit == 0 || parameters.submitWindow >= 600
   verdict_window: parameters.verdictWindow >= 1 && parameters.verdictWindow <= 90 * 86400
   dispute_window: parameters.disputeWindow >= 1 && parameters.disputeWindow <= 90 * 86400
   review_window: parameters.reviewWindow >= 1 && parameters.reviewWindow <= 90 * 86400
@@ -54,7 +56,7 @@ examples:
       bond: "100000000000000000000"
       fundBy: 1001
       claimWindow: 7776000
-      submitWindow: 3600
+      submitWindow: 600
       verdictWindow: 3600
       disputeWindow: 1
       reviewWindow: 86400
@@ -122,7 +124,12 @@ examples:
   - name: windows a second out of bounds
     parameters: { claimWindow: 7776001, submitWindow: 0, verdictWindow: 0, disputeWindow: 0, reviewWindow: 7776001 }
     expect: deny
-    broken: [claim_window, submit_window, verdict_window, dispute_window, review_window]
+    broken:
+      [claim_window, submit_window, ten_minutes_to_submit_with_a_deposit, verdict_window, dispute_window, review_window]
+  - name: a deposit, and a second too little to submit in
+    parameters: { submitWindow: 599 }
+    expect: deny
+    broken: [ten_minutes_to_submit_with_a_deposit]
   - name: the hour's quota used up
     facts: { actorActionsLastHour: 1000 }
     expect: deny
