@@ -3,7 +3,7 @@ import { type InstalledList, KeyStore } from "./key-store.js";
 
 /** This host's root and key list, with the ids of the listed keys that it can sign with. */
 export function currentList(home: string, now: Date): Promise<InstalledList & { held: readonly string[] }> {
-  return KeyStore.locked(home, async (store) => {
+  return KeyStore.reading(home, async (store) => {
     const installed = await installedOrDevelopment(store, now);
     return { ...installed, held: installed.list.keys.filter((key) => store.holds(key)).map(({ id }) => id) };
   });

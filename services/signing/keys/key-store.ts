@@ -24,15 +24,26 @@ const UNGATED: readonly string[] = ["local", "journal"];
 export class KeyStore {
   readonly walletPath: string;
 
-  private constructor(private readonly folder: string) {
+  private constructor(
+    private readonly folder: string,
+    private readonly isLocked: boolean,
+  ) {
     this.walletPath = join(folder, "gas-wallet.key");
   }
 
-  /** The only way to a store, so that two commands never make two roots, or two lists with one serial. */
+  /** The only way to change a store, so that two commands never make two roots, or two lists with one serial. */
   static async locked<T>(home: string, use: (store: KeyStore) => Promise<T>): Promise<T> {
     const folder = join(home, "keys");
     await mkdir(folder, { recursive: true, mode: 0o700 });
-    return withLock(join(folder, "lock"), () => use(new KeyStore(folder)));
+    return withLock(join(folder, "lock"), () => use(new KeyStore(folder, true)));
+  }
+
+  /**
+   * For what seldom writes. The lock costs a process, and files are replaced whole, so `use` is first tried without it.
+   * If it then fails, or wants to write, it is run again under the lock.
+   */
+  static reading<T>(home: string, use: (store: KeyStore) => Promise<T>): Promise<T> {
+    return use(new KeyStore(join(home, "keys"), false)).catch(() => KeyStore.locked(home, use));
   }
 
   async installed(): Promise<InstalledList | undefined> {
@@ -40,7 +51,7 @@ export class KeyStore {
     if (!existsSync(path)) return undefined;
     return readKeyFile(path, (value) => {
       const { root, keyList } = trustSchema.parse(value);
-      return { root, ...checkKeyListFile(JSON.stringify(keyList), checkRoot(root), "The installed key list") };
+      return checkedList(root, JSON.stringify(keyList));
     });
   }
 
@@ -52,6 +63,7 @@ export class KeyStore {
   }
 
   async add(provider: Provider): Promise<PublicKey> {
+    this.requireLock();
     const { key } = signerOf(provider);
     await replacePrivateFile(this.pathOf(key), provider);
     return key;
@@ -60,6 +72,7 @@ export class KeyStore {
   /** The gas wallet's public key. If there is no wallet yet, `first` becomes it. One is never replaced: it holds coins. */
   async wallet(first?: Provider): Promise<PublicKey> {
     if (!existsSync(this.walletPath)) {
+      this.requireLock();
       await createPrivateFile(this.walletPath, first ?? { provider: "file", ...generateSecretKey("secp256k1") });
     }
     return readKeyFile(this.walletPath, (value) => signerOf(providerSchema.parse(value)).key);
@@ -87,6 +100,21 @@ export class KeyStore {
   }
 
   private save(name: string, { root, envelope }: InstalledList): Promise<void> {
+    this.requireLock();
     return replacePrivateFile(join(this.folder, name), { root, keyList: envelope });
   }
+
+  private requireLock(): void {
+    if (!this.isLocked) throw new Error("The keys' folder is changed only under its lock.");
+  }
+}
+
+let lastChecked: { readonly file: string; readonly installed: InstalledList } | undefined;
+
+/** The file is read each time, so a revocation counts at once. Only the same bytes are spared a second verification. */
+function checkedList(root: string, file: string): InstalledList {
+  if (lastChecked?.file !== file || lastChecked.installed.root !== root) {
+    lastChecked = { file, installed: { root, ...checkKeyListFile(file, checkRoot(root), "The installed key list") } };
+  }
+  return lastChecked.installed;
 }

@@ -13,7 +13,7 @@ export interface JournalSigner {
 
 /** The key that signs the journal's checkpoints at `now`. */
 export function openJournalSigner(home: string, now: Date): Promise<JournalSigner> {
-  return KeyStore.locked(home, async (store) => {
+  return KeyStore.reading(home, async (store) => {
     const trust = await listWithRoles(store, SERVICE_ROLES, now);
     const key = usableKey(store, trust, "journal", now);
     if (key.name === undefined) {

@@ -24,7 +24,7 @@ export interface ServiceKeys {
  * `preferred` is the address of the settlement key that a ledger expects, which is used for as long as it may sign.
  */
 export function openServiceKeys(home: string, now: Date, issuedAt = now, preferred?: string): Promise<ServiceKeys> {
-  return KeyStore.locked(home, async (store) => {
+  return KeyStore.reading(home, async (store) => {
     const trust = await listWithRoles(store, SERVICE_ROLES, now);
     const receipt = receiptKey(store, trust, now, formatTime(issuedAt));
     const settlement = settlementKey(store, trust, now, preferred);
