@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { setFlagsFromString } from "node:v8";
 import { offerFirstToken } from "../../jobs/accounts/local-tokens.js";
 import { openHome } from "../home.js";
 import { announce } from "./announce.js";
@@ -22,6 +23,8 @@ export async function serve({ json, ...flags }: SettingFlags & { readonly json?:
     setTimeout(() => (log.error("The service did not stop in time"), process.exit(4)), LONGEST_STOP_MS).unref();
   });
 
+  // On a host with much memory, V8 would let the heap grow to four times what is live.
+  setFlagsFromString("--heap-growing-percent=30");
   const { startService } = await import("./start-service.js");
   const service = await startService({ home, settings, log, signal, clock: () => new Date() }).catch((error) => {
     if (!signal.aborted) throw error;

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Z3_context, Z3_model, Z3_solver } from "z3-solver";
 import type { Term } from "../rules/term.js";
 import { type Z3Module, Z3Terms } from "./z3-terms.js";
@@ -10,6 +11,11 @@ export interface Limits {
 
 /** The value of any term in one solution. */
 export type Model = (term: Term) => boolean | bigint;
+
+/** Emscripten's pool. */
+interface Threads {
+  readonly runningWorkers: readonly unknown[];
+}
 
 /** Z3 gave no answer. It is `orderly` if it stopped and said so. */
 export class SolverError extends Error {
@@ -25,21 +31,24 @@ export class SolverError extends Error {
 
 const [UNSATISFIABLE, SATISFIABLE] = [-1, 1];
 const [INTERRUPTS, MILLISECONDS_BETWEEN] = [300, 100];
+const MOST_LOOKS_AT_THREADS = 5000;
 
 export class Solver {
   readonly #z3: Z3Module["Z3"];
+  readonly #threads: Threads;
   readonly #context: Z3_context;
   readonly #solver: Z3_solver;
   readonly #terms: Z3Terms;
   readonly #models: Z3_model[] = [];
 
   constructor(
-    { Z3: z3 }: Z3Module,
+    { Z3: z3, em }: Z3Module,
     private readonly limits: Limits,
   ) {
     const config = z3.mk_config();
     z3.set_param_value(config, "rlimit", String(limits.steps));
     this.#z3 = z3;
+    this.#threads = (em as { PThread: Threads }).PThread;
     this.#context = z3.mk_context(config);
     z3.del_config(config);
     this.#terms = new Z3Terms(z3, this.#context);
@@ -67,6 +76,7 @@ export class Solver {
     const [z3, context, solver] = [this.#z3, this.#context, this.#solver];
     this.#terms.checked(z3.solver_push(context, solver));
     this.assume(terms);
+    await this.threadIsBack();
     const answer = this.#terms.checked(await this.check());
     if (answer !== SATISFIABLE && answer !== UNSATISFIABLE) {
       throw new SolverError(`Z3 gave no answer (${z3.solver_get_reason_unknown(context, solver)})`, true);
@@ -80,6 +90,12 @@ export class Solver {
     for (const model of this.#models) this.#z3.model_dec_ref(this.#context, model);
     this.#z3.solver_dec_ref(this.#context, this.#solver);
     this.#z3.del_context(this.#context);
+  }
+
+  /** A check is answered before its thread is back in the pool. The next would start another, which stays for good. */
+  private async threadIsBack(): Promise<void> {
+    for (let looks = 0; this.#threads.runningWorkers.length > 0 && looks < MOST_LOOKS_AT_THREADS; looks++)
+      await sleep(1);
   }
 
   /** Z3's own time limit needs a second thread, so a timer interrupts it instead. */
