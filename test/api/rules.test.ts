@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Budget } from "../../services/api/requests/budget.js";
-import { shareLookups } from "../../services/jobs/accounts/share-lookups.js";
+import { shareLookups } from "../../services/jobs/share-lookups.js";
 import { signMessage } from "../../services/jobs/webhooks/sign-message.js";
 import { checkTarget } from "../../services/jobs/webhooks/target-guard.js";
 import type { Refusal } from "../../services/verdict/diagnostic.js";

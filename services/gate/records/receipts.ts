@@ -24,6 +24,12 @@ export function findReceipt(db: Database, job: string): Promise<StoredReceipt | 
     .executeTakeFirst();
 }
 
+/** The receipt's file, once it may leave the gate. */
+export async function findReleased(db: Database, job: string): Promise<string | undefined> {
+  const row = await db.selectFrom("gate_receipts").select("released").where("job", "=", job).executeTakeFirst();
+  return row?.released ?? undefined;
+}
+
 /** A part that an earlier step must have stored. */
 export async function receiptPart<Part extends keyof StoredReceipt>(
   db: Database,

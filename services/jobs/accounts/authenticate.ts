@@ -3,7 +3,7 @@ import type { Database } from "../../store/database.js";
 import { Refusal } from "../../verdict/diagnostic.js";
 import type { Caller } from "../caller.js";
 import type { Parts } from "../parts.js";
-import { shareLookups } from "./share-lookups.js";
+import { sharedLookup } from "../share-lookups.js";
 import type {} from "./tables.js";
 import { hashToken, TOKEN_PATTERN } from "./token-secret.js";
 
@@ -11,13 +11,11 @@ export type Holder = Omit<Caller, "session">;
 
 type Row = Holder & { readonly expires_at: Date | null; readonly revoked_at: Date | null };
 
-const lookups = new WeakMap<Database, (hash: string) => Promise<Row | undefined>>();
+const findToken = sharedLookup(readTokens);
 
 /** The account that holds a token. Nothing is cached, so a revocation counts from the next request, in every process. */
 export async function authenticate({ db, clock }: Pick<Parts, "db" | "clock">, token: string): Promise<Holder> {
-  const lookUp = lookups.get(db) ?? shareLookups((hashes) => readTokens(db, hashes));
-  lookups.set(db, lookUp);
-  const row = TOKEN_PATTERN.test(token) ? await lookUp(hashToken(token)) : undefined;
+  const row = TOKEN_PATTERN.test(token) ? await findToken(db, hashToken(token)) : undefined;
   if (!row) {
     const hint = "Send all of it, as `Authorization: Bearer fxb_…`, to the service that issued it.";
     throw new Refusal("TOKEN_INVALID", "This service did not issue that token.", { hint });

@@ -1,4 +1,4 @@
-import { findReceipt } from "../../gate/records/receipts.js";
+import { findReleased } from "../../gate/records/receipts.js";
 import { Refusal } from "../../verdict/diagnostic.js";
 import type { Caller } from "../caller.js";
 import { agentDownload } from "../downloads/agent-download.js";
@@ -22,8 +22,8 @@ export async function downloadJob(parts: Parts, caller: Caller, id: string): Pro
 /** The file as the gate released it, byte for byte. */
 export async function receiptFile(parts: Reader, caller: Caller | undefined, id: string): Promise<string> {
   const job = await visibleJob(parts, caller, id);
-  const stored = MAY.readReceipt(job.standing, job) ? await findReceipt(parts.db, id) : undefined;
-  if (stored?.released) return stored.released;
+  const file = MAY.readReceipt(job.standing, job) ? await findReleased(parts.db, id) : undefined;
+  if (file) return file;
   throw new Refusal("RECEIPT_NOT_FOUND", `The job is ${job.state}, and has no receipt to show.`, {
     hint: "A receipt comes with the verdict. A job that ends without one never has a receipt.",
   });

@@ -1,6 +1,8 @@
+import { sql } from "kysely";
 import type { Database, Transaction } from "../../store/database.js";
 import type { JobEvent } from "../../wire/job.js";
 import { notify } from "../notifications.js";
+import { sharedLookup } from "../share-lookups.js";
 import { announce } from "../webhooks/announce.js";
 import type { JobRecord } from "./job-record.js";
 
@@ -23,8 +25,17 @@ export async function appendEvent(tx: Transaction, job: JobRecord, type: JobEven
   await notify(tx, JOB_EVENT_CHANNEL, job.id);
 }
 
+const findEvents = sharedLookup(async (db, jobs) => {
+  const rows = db
+    .selectFrom("job_events")
+    .selectAll()
+    .where("job", "=", sql<string>`any(${jobs})`);
+  const events = new Map(jobs.map((job) => [job, [] as JobEvent[]]));
+  for (const { id, job, event } of await rows.orderBy("id").execute()) events.get(job)?.push({ id, job, ...event });
+  return events;
+});
+
 /** Oldest first. A job has a dozen at most. */
 export async function readJobEvents(db: Database, job: string): Promise<JobEvent[]> {
-  const rows = await db.selectFrom("job_events").selectAll().where("job", "=", job).orderBy("id").execute();
-  return rows.map(({ id, event }) => ({ id, job, ...event }));
+  return [...((await findEvents(db, job)) ?? [])];
 }

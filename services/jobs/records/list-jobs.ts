@@ -1,11 +1,11 @@
+import { sql } from "kysely";
 import { z } from "zod";
 import { Refusal } from "../../verdict/diagnostic.js";
 import type { JobState, JobSummary } from "../../wire/job.js";
 import { digest } from "../../wire/scalars.js";
 import type { Caller } from "../caller.js";
 import { decodeCursor, type Page, type PageQuery, toPage } from "../cursor.js";
-import { recordOf } from "./job-record.js";
-import { isInvited, type Jobs, selectJobs, summaryOf } from "./select-jobs.js";
+import { isInvited, type Jobs, selectJobs, type Summarised, SUMMARY_COLUMNS, summaryOf } from "./select-jobs.js";
 import type { Reader } from "./visible-job.js";
 
 /** Newest first: by default the jobs that the caller could claim, and with `mine` those to which it is a party. */
@@ -72,10 +72,12 @@ function partyOf(caller: Caller | undefined): { column: "client" | "agent" | "re
   return { column: caller.role, address: caller.address };
 }
 
-async function pageOf(
-  jobs: Jobs,
-  limit: number,
-  placeOf: (job: Awaited<ReturnType<Jobs["execute"]>>[number]) => unknown,
-): Promise<Page<JobSummary>> {
-  return toPage(await jobs.limit(limit + 1).execute(), limit, placeOf, (row) => summaryOf(recordOf(row)));
+async function pageOf(jobs: Jobs, limit: number, placeOf: (job: Summarised) => unknown): Promise<Page<JobSummary>> {
+  const rows = await jobs
+    .clearSelect()
+    .select(SUMMARY_COLUMNS)
+    .select(sql<boolean>`approved_at is not null`.as("approved"))
+    .limit(limit + 1)
+    .execute();
+  return toPage(rows, limit, placeOf, (row) => summaryOf(row, row.approved));
 }

@@ -12,14 +12,18 @@ type OfTask = Pick<Tables["gate_tasks"], "title" | "screening" | "approved_at"> 
 export type ShownJob = JobRecord & OfTask;
 export type Jobs = SelectQueryBuilder<Tables, "jobs" | "gate_tasks", JobRow & OfTask>;
 
-/** The jobs of the ledger that is being served, each with what its task's record says. */
-export function selectJobs({ db, escrow }: Pick<Parts, "db" | "escrow">): Jobs {
+/** Each job with what its task's record says. */
+export function selectAllJobs(db: Database): Jobs {
   return db
     .selectFrom("jobs")
     .innerJoin("gate_tasks", "gate_tasks.task", "jobs.task")
     .selectAll("jobs")
-    .select(["title", "screening", "approved_at", "erased"])
-    .where("jobs.ledger", "=", ledgerName(escrow.ledger));
+    .select(["title", "screening", "approved_at", "erased"]);
+}
+
+/** Those of the ledger that is being served. */
+export function selectJobs({ db, escrow }: Pick<Parts, "db" | "escrow">): Jobs {
+  return selectAllJobs(db).where("jobs.ledger", "=", ledgerName(escrow.ledger));
 }
 
 /** For a query of `jobs`. */
@@ -29,11 +33,32 @@ export function isInvited(db: Database, caller: Caller | undefined): Expression<
   return sql`exists ${own.where("job", "=", sql.ref<string>("jobs.id"))}`;
 }
 
-export function summaryOf(job: ShownJob): JobSummary {
+/** A page reads no others, since each column of each row takes time to parse. */
+export const SUMMARY_COLUMNS = [
+  ...([
+    "jobs.id",
+    "seq",
+    "title",
+    "state",
+    "stage",
+    "terms",
+    "deadline",
+    "agent",
+    "patch",
+    "verdict",
+    "receipt",
+  ] as const),
+  ...(["hold", "disputed", "outcome", "screening", "jobs.created_at"] as const),
+];
+
+export type Summarised = Pick<ShownJob, Extract<keyof JobSummary, keyof ShownJob> | "seq" | "screening" | "created_at">;
+
+export function summaryOf(job: Summarised, approved: boolean): JobSummary {
   const { id, title, state, stage, terms, deadline, agent, patch, verdict, receipt, hold, disputed, outcome } = job;
+  const [proven, createdAt] = [job.screening === "proven", job.created_at.toISOString()];
+  // prettier-ignore
   return {
-    ...{ id, title, state, stage, terms, deadline, agent, patch, verdict, receipt, hold, disputed, outcome },
-    ...{ proven: job.screening === "proven", approved: job.approved_at !== null },
-    createdAt: job.created_at.toISOString(),
+    id, title, state, stage, terms, deadline, agent, patch, verdict, receipt, hold, disputed, outcome,
+    proven, approved, createdAt,
   };
 }

@@ -1,8 +1,8 @@
-import { toUtf8 } from "../../verdict/tree/to-utf8.js";
 import type { JobView } from "../../wire/job.js";
 import type { Caller } from "../caller.js";
 import type { Parts } from "../parts.js";
 import { MAY } from "./access.js";
+import { bugReportOf } from "./bug-reports.js";
 import { findDecision } from "./disputes.js";
 import { invitedAgents, proofOfInvitation } from "./invitations.js";
 import { summaryOf } from "./select-jobs.js";
@@ -18,9 +18,9 @@ export async function viewJob(
   const { db } = parts;
   const job = await visibleJob(parts, caller, id);
   const { now, signature, keyRevoked, finding, standing } = job;
-  const bugReport = job.erased ? null : textOf((await parts.tasks.openPublic(job.task)).bugReport);
+  const bugReport = job.erased ? null : await bugReportOf(parts.tasks, job.task);
   const view: JobView = {
-    ...summaryOf(job),
+    ...summaryOf(job, job.approved_at !== null),
     ...{ now, bugReport, signature, keyRevoked, reason: finding?.reason ?? null, counts: finding?.counts ?? null },
   };
 
@@ -32,8 +32,4 @@ export async function viewJob(
     if (!job.public) view.proof = await proofOfInvitation(db, id, caller.address);
   }
   return view;
-}
-
-function textOf(file: Buffer): string {
-  return (toUtf8(file)?.bytes ?? file).toString().replace(/\r\n?/g, "\n");
 }

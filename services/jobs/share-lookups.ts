@@ -1,3 +1,5 @@
+import type { Database } from "../store/database.js";
+
 const LONGEST_WAIT_MS = 250;
 
 /**
@@ -33,5 +35,17 @@ export function shareLookups<Value>(
     next ??= gather();
     next.keys.add(key);
     return (await next.found).get(key);
+  };
+}
+
+/** The same, with a line of its own for each database. */
+export function sharedLookup<Value>(
+  query: (db: Database, keys: string[]) => Promise<ReadonlyMap<string, Value>>,
+): (db: Database, key: string) => Promise<Value | undefined> {
+  const lines = new WeakMap<Database, (key: string) => Promise<Value | undefined>>();
+  return (db, key) => {
+    const lookUp = lines.get(db) ?? shareLookups((keys) => query(db, keys));
+    lines.set(db, lookUp);
+    return lookUp(key);
   };
 }
