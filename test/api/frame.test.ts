@@ -192,7 +192,7 @@ describe("answers", () => {
     const arrived: boolean[] = [];
     const { send, open, url } = await serve({
       uploadTask: async ({ body: spool }) => {
-        arrived.push((await spool.bytes()).equals(body));
+        arrived.push((await spool.read(0, Infinity)).equals(body));
         throw new Refusal("ARCHIVE_DAMAGED", "It is random.");
       },
       downloadJob: async () => ({ content: await Spool.of(parts.home, [body]) }),

@@ -1,10 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { mkdtempSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { buffer } from "node:stream/consumers";
 import fc from "fast-check";
 import { expect, inject, test } from "vitest";
 import { Spool } from "../../services/jobs/memory/spool.js";
 import { inLargeTurn } from "../../services/jobs/memory/task-turns.js";
+import { piecesOf } from "../../services/verdict/archive/source.js";
 import { inChunks } from "../../services/verdict/memory/in-chunks.js";
 import { openFilesIn } from "../support/open-files.js";
 
@@ -18,7 +20,9 @@ test("any pieces come back as they went in, through chunks and a spool", async (
     expect(chunks.findIndex(({ length }) => length !== size)).toBe(chunks.length - 1);
     for (const given of [pieces, chunks]) {
       const spool = await Spool.of(folder, given);
-      expect((await spool.bytes()).equals(whole)).toBe(true);
+      expect((await buffer(piecesOf(spool))).equals(whole)).toBe(true);
+      const [start = 0, count = 0] = lengths;
+      expect((await spool.read(start, start + count + 1)).equals(whole.subarray(start, start + count + 1))).toBe(true);
       await spool.close();
     }
   });

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { finished } from "node:stream";
 import type { z } from "zod";
 import { Spool } from "../../jobs/memory/spool.js";
+import { piecesOf } from "../../verdict/archive/source.js";
 import type { JobEvent } from "../../wire/job.js";
 import { isEventStream } from "../../wire/route.js";
 import { ROUTES } from "../../wire/routes.js";
@@ -65,7 +66,7 @@ async function jsonAnswer(
 async function contentOf(body: unknown): Promise<Uint8Array | string> {
   if (!(body instanceof Spool)) return body instanceof Uint8Array ? body : JSON.stringify(body ?? null);
   const hash = createHash("sha256");
-  for await (const piece of body.pieces()) hash.update(piece);
+  for await (const piece of piecesOf(body)) hash.update(piece);
   return hash.digest();
 }
 

@@ -1,6 +1,7 @@
 import { Readable } from "node:stream";
 import type { FastifyReply } from "fastify";
 import { Spool } from "../../jobs/memory/spool.js";
+import { piecesOf } from "../../verdict/archive/source.js";
 import type { Content } from "../handlers.js";
 
 export function sendContent(reply: FastifyReply, media: string, { content, name }: Content): FastifyReply {
@@ -10,7 +11,7 @@ export function sendContent(reply: FastifyReply, media: string, { content, name 
     reply.header("content-disposition", `attachment; filename="${safe.slice(-120) || "download"}"`);
   }
   if (content instanceof Spool) {
-    const stream = Readable.from(content.pieces(), { objectMode: false });
+    const stream = Readable.from(piecesOf(content), { objectMode: false });
     return reply.type(media).header("content-length", content.length).send(stream);
   }
   if (typeof content !== "string") {

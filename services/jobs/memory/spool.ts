@@ -1,21 +1,21 @@
 import { createCipheriv, createDecipheriv, randomBytes, randomUUID } from "node:crypto";
 import { type FileHandle, open, unlink } from "node:fs/promises";
 import { join } from "node:path";
-import { allocate } from "../../verdict/memory/allocate.js";
+import type { Source } from "../../verdict/archive/source.js";
 import { noteDropped } from "../../verdict/memory/garbage.js";
 
-const PIECE_BYTES = 64 * 1024;
-const [CIPHER, NONCE] = ["aes-256-ctr", Buffer.alloc(16)];
+const MOST_IN_MEMORY = 64 * 1024;
+const [CIPHER, BLOCK] = ["aes-256-ctr", 16];
 
 /**
- * Bytes on their way to or from a caller, who may be slow. All but the first few wait in a file that has no name, under
+ * Bytes on their way to or from a caller, who may be slow. More than a few wait in a file that has no name, under
  * a key that only this object has, so a hidden test never lies readable on a disk.
  */
-export class Spool {
+export class Spool implements Source {
   length = 0;
-  private readonly start: Buffer[] = [];
+  private readonly few: Buffer[] = [];
   private readonly key = randomBytes(32);
-  private readonly cipher = createCipheriv(CIPHER, this.key, NONCE);
+  private readonly cipher = createCipheriv(CIPHER, this.key, Buffer.alloc(BLOCK));
   private file: FileHandle | undefined;
 
   constructor(private readonly folder: string) {}
@@ -34,36 +34,29 @@ export class Spool {
   /** Wait for each write before any other call. */
   async write(piece: Uint8Array): Promise<void> {
     this.length += piece.length;
-    if (this.length <= PIECE_BYTES) return void this.start.push(Buffer.from(piece));
+    if (this.length <= MOST_IN_MEMORY) return void this.few.push(Buffer.from(piece));
     if (!this.file) {
       const path = join(this.folder, `spool-${randomUUID()}`);
       this.file = await open(path, "ax+", 0o600);
       await unlink(path);
+      await this.file.appendFile(this.cipher.update(Buffer.concat(this.few.splice(0))));
     }
     await this.file.appendFile(this.cipher.update(piece));
     noteDropped(2 * piece.length);
   }
 
-  async *pieces(): AsyncGenerator<Buffer> {
-    const start = Buffer.concat(this.start);
-    yield start;
-    if (!this.file) return;
-    const decipher = createDecipheriv(CIPHER, this.key, NONCE);
-    const stored = Buffer.allocUnsafeSlow(PIECE_BYTES);
-    for (let position = 0; position < this.length - start.length;) {
-      const { bytesRead } = await this.file.read({ buffer: stored, position });
-      if (bytesRead === 0) throw new Error("A spool's file is cut short.");
-      position += bytesRead;
-      yield decipher.update(stored.subarray(0, bytesRead));
-      noteDropped(bytesRead);
-    }
-  }
-
-  async bytes(): Promise<Buffer> {
-    const whole = allocate(this.length);
-    let at = 0;
-    for await (const piece of this.pieces()) at += piece.copy(whole, at);
-    return whole;
+  async read(start: number, wantedEnd: number): Promise<Buffer> {
+    const end = Math.min(wantedEnd, this.length);
+    if (!this.file || start >= end) return Buffer.concat(this.few).subarray(start, end);
+    // Decryption can begin at any whole block, given that block's number.
+    const position = start - (start % BLOCK);
+    const [counter, stored] = [Buffer.alloc(BLOCK), Buffer.allocUnsafe(end - position)];
+    counter.writeUIntBE(position / BLOCK, BLOCK - 6, 6);
+    const { bytesRead } = await this.file.read({ buffer: stored, position });
+    if (bytesRead < stored.length) throw new Error("A spool's file is cut short.");
+    return createDecipheriv(CIPHER, this.key, counter)
+      .update(stored)
+      .subarray(start - position);
   }
 
   async close(): Promise<void> {

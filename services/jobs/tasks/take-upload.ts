@@ -12,7 +12,7 @@ import { type TaskParts, viewTask } from "./view-task.js";
 export async function takeUpload(parts: TaskParts, caller: Caller, archive: Spool): Promise<TaskView> {
   // Even a small archive may hold a large task.
   const { upload } = await inLargeTurn(caller.name, async () => {
-    const task = taskOfTree(await readArchive(await archive.bytes()));
+    const task = taskOfTree(await readArchive(archive));
     // Each attempt at one request has the same session, so a crash before the answer leaves no second task.
     return uploadTask(parts.gate, contextOf(caller), task, caller.session);
   });

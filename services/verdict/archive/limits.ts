@@ -9,7 +9,7 @@ export interface ArchiveLimits {
   readonly files: number;
 }
 
-/** For an upload. The service holds an archive and its files in memory together, and has to stay under 400 MB. */
+/** For an upload. The service holds its files in memory, and has to stay under 400 MB. */
 export const ARCHIVE_LIMITS: ArchiveLimits = { bytes: 32 * MIB, unpackedBytes: 64 * MIB, files: 10_000 };
 
 /** For what the service sends, which can hold a repo twice, or a task with its seal and a patch. */

@@ -20,3 +20,8 @@ export function unsupported(what: string): Refusal {
   const hint = "Use a tar.gz, a tar or a zip, as `tar -czf task.tar.gz FOLDER` makes.";
   return new Refusal("ARCHIVE_UNSUPPORTED", `The archive ${what}.`, { hint });
 }
+
+/** A disk that fails to give the archive's bytes says nothing about them. */
+export function isHostFault(error: unknown): boolean {
+  return error instanceof Error && "syscall" in error;
+}

@@ -9,6 +9,7 @@ import { ARCHIVE_LIMITS, type ArchiveLimits, mostMembers, tooLarge } from "./lim
 import { type Member, unsupported } from "./member.js";
 import { pacer } from "./pacer.js";
 import { respell } from "./respell.js";
+import { fill, piecesOf, type Source, sourceOf } from "./source.js";
 import { BLOCK, tarMembers } from "./tar-members.js";
 import { treeOfMembers } from "./tree-of-members.js";
 import { zipMembers } from "./zip-members.js";
@@ -17,12 +18,14 @@ import { zipMembers } from "./zip-members.js";
 const NAME_BYTES = 128;
 
 /** Reads a tar.gz, a tar or a zip in memory, as `readTree` would read the folder that it was made from. */
-export async function readArchive(input: Uint8Array, limits: ArchiveLimits = ARCHIVE_LIMITS): Promise<Tree> {
+export async function readArchive(input: Uint8Array | Source, limits: ArchiveLimits = ARCHIVE_LIMITS): Promise<Tree> {
   if (input.length > limits.bytes) throw tooLarge("bytes", limits);
-  const bytes = Buffer.from(input.buffer, input.byteOffset, input.byteLength);
-  const format = formatOf(bytes);
+  const bytes = input instanceof Uint8Array ? sourceOf(input) : input;
+  const format = formatOf(await bytes.read(0, BLOCK));
   const source =
-    format === "zip" ? zipMembers(bytes, limits) : tarMembers(format === "tar" ? bytes : await gunzip(bytes, limits));
+    format === "zip"
+      ? zipMembers(bytes, limits)
+      : tarMembers(await (format === "tar" ? whole(bytes) : gunzip(bytes, limits)));
 
   const pause = pacer();
   const members: Member[] = [];
@@ -38,10 +41,14 @@ export async function readArchive(input: Uint8Array, limits: ArchiveLimits = ARC
   return treeOfMembers(respell(members), limits, pause);
 }
 
-async function gunzip(bytes: Buffer, limits: ArchiveLimits): Promise<Buffer> {
+function whole(bytes: Source): Promise<Buffer> {
+  return fill(allocate(bytes.length), piecesOf(bytes));
+}
+
+async function gunzip(bytes: Source, limits: ArchiveLimits): Promise<Buffer> {
   // Besides content, a tar holds a header and padding for each file, and is padded to a whole record.
   const room = limits.unpackedBytes + (2 * limits.files + 20) * BLOCK;
-  const tar = await inflate(createGunzip({ chunkSize: 256 * 1024 }), bytes, allocate(room));
+  const tar = await inflate(createGunzip({ chunkSize: 256 * 1024 }), piecesOf(bytes), allocate(room));
   if (!tar) throw tooLarge("unpackedBytes", limits);
   if (formatOf(tar) !== "tar") throw unsupported("is compressed twice");
   return tar;

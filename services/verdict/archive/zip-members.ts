@@ -8,7 +8,8 @@ import { noteDropped } from "../memory/garbage.js";
 import { isLitterName } from "../tree/litter.js";
 import { inflate } from "./inflate.js";
 import { type ArchiveLimits, mostMembers, tooLarge } from "./limits.js";
-import { damaged, type Member, unsupported } from "./member.js";
+import { damaged, isHostFault, type Member, unsupported } from "./member.js";
+import { fill, piecesOf, type Source } from "./source.js";
 
 const SYSTEMS = { unix: 3, mac: 19 } as const;
 const METHODS = { stored: 0, deflated: 8 } as const;
@@ -16,10 +17,33 @@ const UTF8_FLAG = 0x800;
 /** Below this, handing the work to another thread takes longer than the work. */
 const SMALL_BYTES = 256 * 1024;
 
+class Reader extends yauzl.RandomAccessReader {
+  constructor(private readonly source: Source) {
+    super();
+  }
+
+  override read(
+    buffer: Buffer,
+    offset: number,
+    length: number,
+    position: number,
+    done: (error: Error | null, count?: number) => void,
+  ): void {
+    this.source
+      .read(position, position + length)
+      .then((bytes) => done(null, bytes.copy(buffer, offset)))
+      .catch(done);
+  }
+}
+
 /** Walks a zip. Litter is not inflated, and nothing is inflated past the size that its header claims. */
-export async function* zipMembers(bytes: Buffer, limits: ArchiveLimits): AsyncGenerator<Member> {
+export async function* zipMembers(bytes: Source, limits: ArchiveLimits): AsyncGenerator<Member> {
   try {
-    const zip = await yauzl.fromBufferPromise(bytes, { decodeStrings: false, validateEntrySizes: false });
+    const zip = await yauzl.fromRandomAccessReaderPromise(new Reader(bytes), bytes.length, {
+      autoClose: false,
+      decodeStrings: false,
+      validateEntrySizes: false,
+    });
     if (zip.entryCount > mostMembers(limits)) throw tooLarge("files", limits);
     const room = allocate(limits.unpackedBytes);
     let [packed, unpacked] = [0, 0];
@@ -34,12 +58,12 @@ export async function* zipMembers(bytes: Buffer, limits: ArchiveLimits): AsyncGe
       if (unpacked > limits.unpackedBytes) throw tooLarge("unpackedBytes", limits);
       const { fileDataStart } = await zip.readLocalFileHeaderPromise(entry, { minimal: true });
       if (packed > bytes.length) throw damaged("its files overlap");
-      const data = bytes.subarray(fileDataStart, fileDataStart + entry.compressedSize);
+      const data = piecesOf(bytes, fileDataStart, fileDataStart + entry.compressedSize);
       const place = room.subarray(unpacked - entry.uncompressedSize, unpacked);
       yield { ...member, content: await contentOf(entry, member.name.slice(0, 300), data, place) };
     }
   } catch (cause) {
-    if (cause instanceof Refusal) throw cause;
+    if (cause instanceof Refusal || isHostFault(cause)) throw cause;
     const { message } = cause as Error;
     throw message.includes("encryption") ? encrypted() : damaged(message.replace(/\.$/, ""), { cause });
   }
@@ -67,16 +91,23 @@ function kindOf(mode: number): Member["kind"] {
   return mode & 0o100 ? "executable" : "file";
 }
 
-async function contentOf(entry: yauzl.Entry, name: string, data: Buffer, place: Buffer): Promise<Buffer> {
+async function contentOf(
+  entry: yauzl.Entry,
+  name: string,
+  data: AsyncIterable<Buffer>,
+  place: Buffer,
+): Promise<Buffer> {
   const { compressionMethod: method, uncompressedSize: size } = entry;
   if (method !== METHODS.stored && method !== METHODS.deflated) {
     throw unsupported(`compresses ${name} by method ${method}, and only Deflate is read`);
   }
   const content =
     method === METHODS.stored
-      ? data
-      : Math.max(size, data.length) < SMALL_BYTES
-        ? inflateSmall(data, place)
+      ? entry.compressedSize === size
+        ? await fill(place, data)
+        : undefined
+      : Math.max(size, entry.compressedSize) < SMALL_BYTES
+        ? inflateSmall(await fill(Buffer.allocUnsafe(entry.compressedSize), data), place)
         : await inflate(createInflateRaw({ chunkSize: SMALL_BYTES }), data, place);
   if (content?.length !== size) throw damaged(`${name} is not of the size that its header claims`);
   if (crc32(content) !== entry.crc32) throw damaged(`${name} has a wrong checksum`);
