@@ -24,7 +24,9 @@ export interface Proxy {
 
 export async function startProxy(node: string): Promise<Proxy> {
   const server = createServer(async (request, response) => {
-    const call = (await json(request)) as RpcCall & { id: number };
+    const call = (await json(request).catch(() => undefined)) as (RpcCall & { id: number }) | undefined;
+    // The caller was killed in the middle of its request.
+    if (!call) return void response.destroy();
     const asked = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(call) };
     proxy.calls.push(call);
     const forward = (): Promise<Answer> => fetch(node, asked).then((answer) => answer.json() as Promise<Answer>);

@@ -39,7 +39,7 @@ export async function serveCommand(home: string, args: readonly string[], env: N
   };
 }
 
-function descendantsOf(ancestor: number, parents = liveProcesses()): number[] {
+export function descendantsOf(ancestor: number, parents = liveProcesses()): number[] {
   return [...parents].flatMap(([pid, parent]) => (parent === ancestor ? [pid, ...descendantsOf(pid, parents)] : []));
 }
 
