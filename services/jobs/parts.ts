@@ -14,8 +14,8 @@ export interface Parts {
   readonly journal: Journal;
   readonly gate: Gate;
   readonly escrow: Escrow;
-  /** Secrets are read through the gate. */
-  readonly tasks: Pick<TaskStore, "openPublic">;
+  /** Any other secret is read through the gate. */
+  readonly tasks: Pick<TaskStore, "openPublic" | "keepStatement" | "readStatement">;
   /** The service's own clock. Deadlines go by the escrow's. */
   readonly clock: () => Date;
   readonly log: Logger;

@@ -38,9 +38,9 @@ test("parties send their own transactions, and the service follows them to the p
 
   const dispute = () => w.ask(client, "disputeJob", id, { body: { statement: "It is slow." } });
   expect(await refusalOf(dispute())).toBe("SEND_ON_CHAIN");
-  expect(await disputeStatement(w.db, id)).toBeNull();
+  expect(await disputeStatement(w.parts, id)).toBeNull();
   await w.send(wallets.client, { type: "dispute", job: terms });
-  expect([(await dispute()).hold, await disputeStatement(w.db, id)]).toEqual(["dispute", "It is slow."]);
+  expect([(await dispute()).hold, await disputeStatement(w.parts, id)]).toEqual(["dispute", "It is slow."]);
   await w.skip(5000);
   await w.drive();
   expect(await w.timeline(id)).toBe("created funded claimed submitted queued running signing judged held settled");

@@ -37,8 +37,8 @@ async function decide(id: string, outcome: "pay" | "refund", reasonText: string)
   const { terms, receipt } = await w.view(id);
   const file = { job: id, receipt: receipt!, outcome, reasonText };
   const signature = await wallets.reviewer.signDigest(decisionDigest(terms, decisionOf(file)));
-  await keepDecision(w.db, { ...file, signature });
-  await keepDecision(w.db, { ...file, reasonText: "Never posted.", signature });
+  await keepDecision(w.parts, { ...file, signature });
+  await keepDecision(w.parts, { ...file, reasonText: "Never posted.", signature });
   await w.send(wallets.stranger, { type: "decide", ...decisionOf(file), signature });
   await catchUp(w.parts);
 }
@@ -91,7 +91,7 @@ describe("a job through the service", () => {
     for (const statement of ["It is right.", "Second thoughts."]) {
       expect(await w.ask(agent, "disputeJob", id, { body: { statement } })).toMatchObject({ hold: "dispute" });
     }
-    expect(await disputeStatement(w.db, id)).toBe("It is right.");
+    expect(await disputeStatement(w.parts, id)).toBe("It is right.");
     await decide(id, "refund", `${secret} is no fix.`);
     expect((await w.view(id, agent)).decision?.reasonText).toContain(secret);
     expect(JSON.stringify([await w.view(id, client), await w.ask(client, "getTimeline", id)])).not.toContain(secret);

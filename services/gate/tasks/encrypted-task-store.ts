@@ -59,6 +59,12 @@ function storeOn(db: Database, master: () => Promise<Buffer>): TaskStore {
     openScreeningRuns: (digest) => readJson<ScreeningRuns>(digest, "screening"),
     keep: (task, name, content) => secrets.write(task, name, [content]),
     read: (task, name) => secrets.read(task, name),
+    async keepStatement(tx, task, job, statement) {
+      const within = new Secrets(tx, master);
+      await within.remove(task, `statement ${job}`);
+      await within.write(task, `statement ${job}`, [Buffer.from(statement)]);
+    },
+    readStatement: async (task, job) => (await secrets.read(task, `statement ${job}`)).toString(),
     erase: (upload) => secrets.destroyKey(upload),
   };
 }

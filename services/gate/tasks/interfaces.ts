@@ -53,6 +53,9 @@ export interface TaskStore {
   /** Any other secret that is to go when the task does. A name is written once. */
   keep(task: string, name: string, content: Uint8Array): Promise<void>;
   read(task: string, name: string): Promise<Buffer>;
+  /** A disputing party's words, in place of any earlier ones for that job. */
+  keepStatement(tx: Transaction, task: string, job: string, statement: string): Promise<void>;
+  readStatement(task: string, job: string): Promise<string>;
   /** Destroys the task's key, and all that was kept under it. */
   erase(upload: string): Promise<void>;
 }

@@ -54,7 +54,7 @@ export async function claimJob(parts: Follower & Pick<Parts, "gate">, caller: Ca
 
 /** The statement is kept first, so the reviewer has it whichever way the transaction is sent. It is final once disputed. */
 export async function disputeJob(
-  parts: Follower,
+  parts: Follower & Pick<Parts, "tasks">,
   caller: Caller,
   id: string,
   statement: string | undefined,
@@ -63,7 +63,7 @@ export async function disputeJob(
   if (!job.disputed) requireWindow(job, "judged");
   const loser = job.verdict === "PASS" ? "client" : "agent";
   if (job.standing !== loser) throw new EscrowRefusal("WRONG_CALLER", `the job's ${loser}`);
-  if (statement?.trim() && job.state !== "settled") await keepStatement(parts.db, id, statement, !job.disputed);
+  if (statement?.trim() && job.state !== "settled") await keepStatement(parts, job, statement, !job.disputed);
   if (!job.disputed) await callFor(parts, caller, id, { type: "dispute", job: job.terms });
 }
 

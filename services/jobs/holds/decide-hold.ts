@@ -25,7 +25,7 @@ export async function decideHold(parts: Parts, caller: Caller, id: string, decis
   if (!isPosted(job)) requireHeld(job);
   checkDecision(job, decision);
 
-  await keepDecision(parts.db, decision);
+  await keepDecision(parts, decision);
   if (!isPosted(job)) {
     await postDecision(parts.gate, contextOf(caller), decision).catch(async (error: unknown) => {
       // Anyone who has the file can post it, and may have just done so.

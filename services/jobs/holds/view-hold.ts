@@ -27,7 +27,7 @@ async function gatherHold(parts: Parts, caller: Caller, id: string): Promise<Hol
   const ran = patch && (await treeThatRan(db, id, sealed.task, patch));
   return {
     job: await viewJob(parts, caller, id),
-    statement: await disputeStatement(db, id),
+    statement: await disputeStatement(parts, id),
     diff: ran?.diff.toString() ?? null,
     setAside: [...(ran?.setAside ?? [])],
     tests: listsOf(sealed.seal.tests),

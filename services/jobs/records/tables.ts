@@ -39,8 +39,9 @@ declare module "../../store/database.js" {
     job_events: { id: Generated<string>; job: string; event: JSONColumnType<Omit<JobEvent, "id" | "job">> };
     /** A proof is worked out when it is first asked for. */
     job_invitations: { job: string; agent: string; proof: ColumnType<string[] | null, undefined, string> };
-    job_disputes: { job: string; statement: string };
-    /** `file` is JSON, as text because a reason may hold a NUL. */
-    job_decisions: { job: string; outcome: Outcome; reason: string; file: string };
+    /** The jobs that have a statement, which is in the task store. */
+    job_disputes: { job: string };
+    /** `file` is JSON, encrypted. */
+    job_decisions: { job: string; outcome: Outcome; reason: string; file: Buffer };
   }
 }

@@ -11,7 +11,7 @@ import { type Reader, visibleJob } from "./visible-job.js";
 
 /** The job as this caller may see it. It reads only the database. */
 export async function viewJob(
-  parts: Reader & Pick<Parts, "tasks">,
+  parts: Reader & Pick<Parts, "tasks" | "home">,
   caller: Caller | undefined,
   id: string,
 ): Promise<JobView> {
@@ -25,7 +25,7 @@ export async function viewJob(
   };
 
   if (!job.public && MAY.readInvited(standing)) view.invited = await invitedAgents(db, id);
-  const decision = MAY.readDecision(standing, job) ? await findDecision(db, job) : undefined;
+  const decision = MAY.readDecision(standing, job) ? await findDecision(parts, job) : undefined;
   if (decision) view.decision = decision;
   if (caller?.address && (standing === "contender" || (standing === "agent" && job.state === "claimed"))) {
     view.submissionsLeft = await submissionsLeft(db, job, { agent: caller.address, actor: caller.name });

@@ -76,14 +76,13 @@ export async function up(db: Kysely<unknown>): Promise<void> {
 
   await table("job_disputes")
     .addColumn("job", "text", (column) => ofJob(column).primaryKey())
-    .addColumn("statement", "text", required)
     .execute();
 
   await table("job_decisions")
     .addColumn("job", "text", ofJob)
     .addColumn("outcome", "text", required)
     .addColumn("reason", "text", required)
-    .addColumn("file", "text", required)
+    .addColumn("file", "bytea", required)
     .addPrimaryKeyConstraint("job_decisions_pkey", ["job", "outcome", "reason"])
     .execute();
 }

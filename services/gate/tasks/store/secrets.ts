@@ -40,6 +40,11 @@ export class Secrets {
     }
   }
 
+  async remove(task: string, name: string): Promise<void> {
+    const { upload } = await this.keyOf(task);
+    await this.db.deleteFrom("task_secrets").where("upload", "=", upload).where("name", "=", name).execute();
+  }
+
   /** Decrypts into one buffer, so that a task is never in memory twice. */
   async read(task: string, name: string): Promise<Buffer> {
     const { upload, key } = await this.keyOf(task);
