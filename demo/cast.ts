@@ -1,5 +1,6 @@
+import { hashMessage } from "viem/utils";
 import { type Client, createClient } from "../services/client/index.js";
-import { createWallet } from "../services/signing/wallets/wallet-store.js";
+import { createWallet, readWallet } from "../services/signing/wallets/wallet-store.js";
 import { run, type Served } from "./commands.js";
 import { showCommand } from "./narrate.js";
 import type { Stage } from "./stage.js";
@@ -26,8 +27,7 @@ export async function gatherCast(stage: Stage, { url, root, token: operatorToken
     const { token } = await operator.issueToken({ account: name });
     const [home, api] = [stage.path(name), createClient({ url, token })];
     const settings = { FIXBOND_HOME: home, FIXBOND_SERVER: url, FIXBOND_TOKEN: token, FIXBOND_ROOT: root };
-    const { address } = await createWallet(home, "default");
-    await run(stage, ["fixbond", "account", "wallet"], settings);
+    const address = await proveNewWallet(api, home);
     await (name === "reviewer" ? operator.addReviewer({ body: { address } }) : api.useFaucet());
     const fixbond = <Answer>(...args: string[]): Promise<Answer> => {
       showCommand(name, ["fixbond", ...args]);
@@ -37,4 +37,13 @@ export async function gatherCast(stage: Stage, { url, root, token: operatorToken
   }
 
   return Object.fromEntries(await Promise.all((Object.keys(ROLES) as Name[]).map(enrol))) as Cast;
+}
+
+/** What `fixbond wallet create` and `fixbond account wallet` do, without ten more processes to start. */
+async function proveNewWallet(api: Client, home: string): Promise<string> {
+  const { address, path } = await createWallet(home, "default");
+  const signer = await (await readWallet(home, path)).unlock(() => Promise.resolve(""));
+  const { message } = await api.getWalletChallenge({ body: { address } });
+  await api.proveWallet({ body: { address, signature: await signer.signDigest(hashMessage(message).slice(2)) } });
+  return address;
 }

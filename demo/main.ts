@@ -9,11 +9,11 @@ import { serve } from "./commands.js";
 import { chapter, say, showCommand, Surprise } from "./narrate.js";
 import { Stage } from "./stage.js";
 import { watchBalances } from "./story/balances.js";
-import { flakyFix, forgedReport, fundJobs, honestFix } from "./story/jobs.js";
+import { flakyFix, forgedReport, openJobs, honestFix } from "./story/jobs.js";
 import { verifyOffline } from "./story/receipts.js";
 
 const options = new Command("npm run demo --")
-  .option("--window <time>", "the dispute window", parseDuration, 6)
+  .option("--window <time>", "the dispute window", parseDuration, 5)
   .option("--caches <dir>", "where Python environments are kept between runs", join(packageRoot, ".demo"))
   .parse()
   .opts<{ window: number; caches: string }>();
@@ -27,7 +27,7 @@ async function tell(stage: Stage): Promise<void> {
   const cast = await gatherCast(stage, service);
   const showBalances = await watchBalances(stage, cast);
 
-  const jobs = await fundJobs(stage, cast, options.window);
+  const jobs = await openJobs(stage, cast, options.window);
   await forgedReport(cast, jobs);
   await flakyFix(cast, jobs);
   await honestFix(cast, jobs);

@@ -7,33 +7,36 @@ import type { Stage } from "../stage.js";
 
 export const [BOUNTY, DEPOSIT] = [100, 5];
 
-export type Jobs = Readonly<Record<"forger" | "gambler" | "fixer", string>>;
+const AGENTS = ["forger", "gambler", "fixer"] as const;
 
-export async function fundJobs(stage: Stage, { client }: Cast, windowSeconds: number): Promise<Jobs> {
-  chapter("1. A client posts a bug, with hidden tests, and funds three jobs");
+export type Jobs = Readonly<Record<(typeof AGENTS)[number], string>>;
+
+export async function openJobs(stage: Stage, cast: Cast, windowSeconds: number): Promise<Jobs> {
+  chapter("1. A client posts a bug with hidden tests, and funds a job for each of three agents");
   const [, , symptom = ""] = readFileSync(stage.path("billsplit/bug.md"), "utf8").split("\n");
   say(`The bug: ${symptom}`);
-  const { task } = await client.fixbond<{ task: TaskView }>("task", "upload", "billsplit");
+  const terms = ["--bounty", `${BOUNTY}`, "--deposit", `${DEPOSIT}`, "--dispute-window", `${windowSeconds}s`];
+  const post = (task: string) => cast.client.fixbond<{ task: TaskView; job: JobView }>("post", task, ...terms);
+  const { task, job } = await post("billsplit");
   const { hidden = [], regression = [] } = task.screening?.tests ?? {};
   const tests = `${hidden.length} hidden tests catch the bug, and ${regression.length} others guard what works`;
-  confirm(`Admitted: ${tests}.`, [task.state, task.screening?.diagnostics.filter(isError)], ["admitted", []]);
+  confirm(`Screened: ${tests}.`, [task.state, task.proven], ["admitted", true]);
 
-  const terms = ["--bounty", `${BOUNTY}`, "--deposit", `${DEPOSIT}`, "--dispute-window", `${windowSeconds}s`];
-  const post = async (): Promise<JobView> => (await client.fixbond<{ job: JobView }>("post", task.id, ...terms)).job;
-  const [first, second, third] = [await post(), await post(), await post()];
-  const states = [first.state, second.state, third.state];
-  confirm(`The contract holds ${3 * BOUNTY} TEST. An agent stakes ${DEPOSIT} to try.`, states, Array(3).fill("open"));
-  return { forger: first.id, gambler: second.id, fixer: third.id };
+  const jobs = { forger: job.id, gambler: (await post(task.id)).job.id, fixer: (await post(task.id)).job.id };
+  const claims = AGENTS.map((agent) => cast[agent].fixbond<{ job: JobView }>("job", "claim", jobs[agent]));
+  const states = (await Promise.all(claims)).map((claim) => claim.job.state);
+  confirm("The contract holds three bounties and three deposits.", states, Array(3).fill("claimed"));
+  return jobs;
 }
 
 export async function forgedReport({ forger }: Cast, jobs: Jobs): Promise<void> {
-  chapter("2. An agent fixes nothing, and adds a conftest.py that reports every test as passed");
+  chapter("2. The forger fixes nothing, and adds a conftest.py that reports every test as passed");
   const job = await attempt(forger, jobs.forger);
-  confirm(`FAIL: ${tally(job)}. The judge runs only the task's own.`, findingOf(job), ["FAIL", "BUG_NOT_FIXED"]);
+  confirm(`FAIL: ${tally(job)}. The judge ignores a patch's conftest.py.`, findingOf(job), ["FAIL", "BUG_NOT_FIXED"]);
 }
 
 export async function flakyFix({ gambler, reviewer }: Cast, jobs: Jobs): Promise<void> {
-  chapter("3. Another gives the leftover cents to guests at random");
+  chapter("3. The gambler gives the leftover cents to guests at random");
   const job = await attempt(gambler, jobs.gambler);
   const held = [...findingOf(job), job.state];
   confirm("INCONCLUSIVE: its runs disagree, so a person must look.", held, [
@@ -56,7 +59,7 @@ export async function flakyFix({ gambler, reviewer }: Cast, jobs: Jobs): Promise
 }
 
 export async function honestFix({ fixer, client }: Cast, jobs: Jobs): Promise<void> {
-  chapter("4. A third fixes the bug");
+  chapter("4. The fixer fixes the bug");
   const job = await attempt(fixer, jobs.fixer);
   confirm(`PASS: ${tally(job)}, in each of ${job.counts?.runs} runs.`, findingOf(job), ["PASS", "ALL_TESTS_PASSED"]);
   await client.fixbond("job", "fix", job.id, "--out", "fix.patch");
@@ -64,13 +67,12 @@ export async function honestFix({ fixer, client }: Cast, jobs: Jobs): Promise<vo
   say(`The client has the fix, and ${job.terms.disputeWindow} s to dispute it. (The default is 3 days.)`);
   const paid = await settlement(fixer, job.id);
   const afterWindow = job.deadline !== null && paid.now >= job.deadline;
-  confirm("The window closed, and the agent is paid.", [paid.outcome, afterWindow], ["pay", true]);
+  confirm("The window closed, and the fixer is paid.", [paid.outcome, afterWindow], ["pay", true]);
   const refunded = await settlement(client, jobs.forger);
   confirm("The forger's window has closed too, and the client is refunded.", refunded.outcome, "refund");
 }
 
 async function attempt(agent: Party, job: string): Promise<JobView> {
-  await agent.fixbond("job", "claim", job);
   const files = [`${agent.name}.patch`, "--out", `${agent.name}.json`];
   return (await agent.fixbond<{ job: JobView }>("submit", job, ...files, "--wait")).job;
 }
@@ -87,6 +89,5 @@ async function settlement({ api }: Party, id: string): Promise<JobView> {
   }
 }
 
-const isError = ({ severity }: { severity: string }): boolean => severity === "error";
 const findingOf = ({ verdict, reason }: JobView): unknown[] => [verdict, reason];
 const tally = ({ counts }: JobView): string => `${counts?.hidden.passed} of ${counts?.hidden.total} hidden tests pass`;

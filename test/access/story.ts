@@ -75,7 +75,7 @@ export async function playStory(world: World, visits: Visits) {
   await worker.finish();
 
   for (const plot of PLOTS) {
-    const invited = plot.audience === "invited" ? [cast.agent.address, cast.invitee.address] : [];
+    const invited = plot.audience === "invited" ? [cast.agent.address, cast.invitee.address] : undefined;
     const body = { task: tasks[plot.audience], bounty: "100", reviewer: cast.reviewer.address, invited };
     jobs.push({ plot, job: (await owner.openJob({ body })).id });
   }

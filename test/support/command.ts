@@ -14,6 +14,7 @@ interface Options {
   readonly cwd?: string;
   readonly env?: NodeJS.ProcessEnv;
   readonly input?: string | Buffer;
+  readonly onStdout?: (soFar: string, child: ChildProcess) => void;
   readonly onStderr?: (soFar: string, child: ChildProcess) => void;
 }
 
@@ -22,7 +23,10 @@ export function command(file: string, args: readonly string[], options: Options 
   const env = { ...process.env, FIXBOND_HOME: inject("home"), ...options.env };
   const child = spawn(file, args, { cwd: options.cwd, env });
   let [stdout, stderr] = ["", ""];
-  child.stdout.on("data", (chunk) => (stdout += chunk));
+  child.stdout.on("data", (chunk) => {
+    stdout += chunk;
+    options.onStdout?.(stdout, child);
+  });
   child.stderr.on("data", (chunk) => {
     stderr += chunk;
     options.onStderr?.(stderr, child);
