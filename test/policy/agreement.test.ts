@@ -94,3 +94,10 @@ test("Z3 and plain CEL agree on 2,000 random fact sets, and Z3 keeps no memory f
   const oneContext = await withSolver(async () => (await solverMemory()) - before);
   expect((await solverMemory()) - before).toBeLessThan(oneContext / 10);
 }, 600_000);
+
+test("checks in quick succession share one thread, since each further one would keep a heap of its own", async () => {
+  await withSolver(async (solver) => {
+    for (let check = 0; check < 100; check++) await solver.isSatisfiable([]);
+  });
+  expect((process.report.getReport() as { workers: unknown[] }).workers).toHaveLength(1);
+});
