@@ -40,7 +40,8 @@ export function runDuties(parts: Needs, duties: readonly Duty[], signal?: AbortS
 }
 
 async function repeat(parts: Needs, duty: Duty, state: DutyState, signal: AbortSignal): Promise<void> {
-  let [woken, endPause] = [false, (): void => undefined];
+  let woken: boolean;
+  let endPause = (): void => undefined;
   const wake = (payload?: string): void => {
     // While it fails, more work is no reason to hurry. A database that has come back is.
     if (state.failures > 0 && payload !== undefined) return;
