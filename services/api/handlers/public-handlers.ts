@@ -17,6 +17,7 @@ import { listCheckpoints } from "../../journal/list-checkpoints.js";
 import { readPage } from "../../journal/read-entries.js";
 import { journalSize } from "../../journal/tree/stored-tree.js";
 import { witnessAddresses } from "../../journal/witnessing/witness-addresses.js";
+import { currentList } from "../../signing/keys/current-list.js";
 import { ARCHIVE_LIMITS } from "../../verdict/archive/limits.js";
 import { Refusal } from "../../verdict/diagnostic.js";
 import type { PUBLIC_ROUTES } from "../../wire/routes/public-routes.js";
@@ -71,7 +72,10 @@ export function publicHandlers(parts: Parts, options: PublicOptions): Handlers<t
       );
     },
     useFaucet: ({ caller }) => useFaucet(parts, local, caller),
-    getKeys: async () => ({ content: `${JSON.stringify((await keys()).envelope, null, 2)}\n` }),
+    // Read afresh: it must name whichever key signed the checkpoint or receipt that the caller has just fetched.
+    async getKeys() {
+      return { content: `${JSON.stringify((await currentList(parts.home, clock())).envelope, null, 2)}\n` };
+    },
     getHealth: () => Promise.resolve({ ok: true }),
     getReadiness: options.readiness,
     async getMetrics({ caller }) {
