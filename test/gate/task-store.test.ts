@@ -68,7 +68,7 @@ test("a task is large by its files, and a job by those or by a patch of its own"
   const bulk = Buffer.alloc(LARGE_BYTES);
   const [small, large] = [await add(), await add({ ...SMALL, bugReport: bulk })];
   const jobOn = async ({ digest: task }: typeof small, patch: Buffer) => {
-    const key = { task, job: randomUUID(), patch: "digest", agent: "agent" };
+    const key = { task, job: randomUUID(), patch: "digest", agent: "agent", actor: "agent" };
     await db.insertInto("gate_terms").values({ job: key.job, task, terms: "{}", signature: "" }).execute();
     await db.transaction().execute((tx) => keepPatch(tx, tasks, key, patch, { repairs: [], setAside: [] }));
     return { job: key.job };
