@@ -1,11 +1,14 @@
 import { defineConfig } from "vitest/config";
+import { ALL_TESTS, SLOW_FILES } from "./test/support/slow.js";
 
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
+    exclude: ALL_TESTS ? [] : SLOW_FILES,
     globalSetup: ["test/support/shared-home.ts", "test/support/database-server.ts"],
     testTimeout: 240_000,
     hookTimeout: 240_000,
-    maxWorkers: 2,
+    // Tests often wait for a process, so a third keeps two cores busy.
+    maxWorkers: 3,
   },
 });
