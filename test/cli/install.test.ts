@@ -4,7 +4,6 @@ import { basename, join } from "node:path";
 import { expect, it } from "vitest";
 import { packageRoot } from "../../sandbox/package-root.js";
 import { command } from "../support/command.js";
-import { ALL_TESTS } from "../support/slow.js";
 import { scratch } from "../tree/scratch.js";
 
 const MADE_HERE = /^(node_modules|dist|\.git|\.venv|\.tools|\.demo|__pycache__|\.\w+_cache)$/;
@@ -44,26 +43,25 @@ async function gitUrl(): Promise<string> {
   return `git+file://${source}`;
 }
 
-it.each([["npm pack", tarball], ...(ALL_TESTS ? [["a git URL", gitUrl] as const] : [])])(
-  "judges a patch, and offers its client, when installed from %s",
-  { timeout: 600_000 },
-  async (_, source) => {
-    const project = scratch({ "package.json": "{}" });
-    await succeed("npm", ["install", "--prefer-offline", "--no-audit", await source()], project);
-    const examples = join(project, "node_modules/fixbond/examples");
-    writeFileSync(join(examples, "billsplit/task.yaml"), "title: Splitting a bill\nruns: 2\n");
-    const args = ["check", join(examples, "billsplit"), join(examples, "patches/right-rewritten.patch")];
-    expect(await succeed(join(project, "node_modules/.bin/fixbond"), args, project)).toMatch(/^PASS: /);
+it.each([
+  ["npm pack", tarball],
+  ["a git URL", gitUrl],
+])("judges a patch, and offers its client, when installed from %s", { timeout: 600_000 }, async (_, source) => {
+  const project = scratch({ "package.json": "{}" });
+  await succeed("npm", ["install", "--prefer-offline", "--no-audit", await source()], project);
+  const examples = join(project, "node_modules/fixbond/examples");
+  writeFileSync(join(examples, "billsplit/task.yaml"), "title: Splitting a bill\nruns: 2\n");
+  const args = ["check", join(examples, "billsplit"), join(examples, "patches/right-rewritten.patch")];
+  expect(await succeed(join(project, "node_modules/.bin/fixbond"), args, project)).toMatch(/^PASS: /);
 
-    const use = [
-      'import { createClient } from "fixbond/client";',
-      "const fetch = async () => Response.json({ ok: true });",
-      'console.log((await createClient({ url: "http://127.0.0.1", fetch }).getHealth()).ok);',
-    ];
-    expect(await succeed(process.execPath, ["--input-type=module", "-e", use.join("\n")], project)).toContain("true");
-    const { exports } = createRequire(join(project, "package.json"))("fixbond/package.json");
-    expect(readFileSync(join(project, "node_modules/fixbond", exports["./client"].types), "utf8")).toContain(
-      "createClient",
-    );
-  },
-);
+  const use = [
+    'import { createClient } from "fixbond/client";',
+    "const fetch = async () => Response.json({ ok: true });",
+    'console.log((await createClient({ url: "http://127.0.0.1", fetch }).getHealth()).ok);',
+  ];
+  expect(await succeed(process.execPath, ["--input-type=module", "-e", use.join("\n")], project)).toContain("true");
+  const { exports } = createRequire(join(project, "package.json"))("fixbond/package.json");
+  expect(readFileSync(join(project, "node_modules/fixbond", exports["./client"].types), "utf8")).toContain(
+    "createClient",
+  );
+});

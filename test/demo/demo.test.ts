@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { expect, inject, test } from "vitest";
 import { packageRoot } from "../../sandbox/package-root.js";
 import { command } from "../support/command.js";
-import { ALL_TESTS } from "../support/slow.js";
 
 /** The lines that the demo has checked, with every number blanked. */
 const claimsIn = (text: string): string[] => (text.match(/✓.*/g) ?? []).map((line) => line.replace(/\d+/g, "N"));
@@ -35,17 +34,14 @@ test("the demo tells the story that the README shows, and leaves nothing behind"
   expect([readdirSync(folder), processesIn(folder)]).toEqual([[], []]);
 }, 900_000);
 
-test.runIf(ALL_TESTS)(
-  "Ctrl-C stops the service and the command that is running, and leaves nothing behind",
-  async () => {
-    const folder = mkdtempSync(join(inject("home"), "demo-"));
-    let running: string[] = [];
-    const { status, stderr } = await demo(folder, (soFar, child) => {
-      if (running.length > 0 || !soFar.includes("fixbond post")) return;
-      running = processesIn(folder);
-      child.kill("SIGINT");
-    });
-    expect([status, stderr, running.length > 4]).toEqual([130, "", true]);
-    expect([readdirSync(folder), processesIn(folder)]).toEqual([[], []]);
-  },
-);
+test("Ctrl-C stops the service and the command that is running, and leaves nothing behind", async () => {
+  const folder = mkdtempSync(join(inject("home"), "demo-"));
+  let running: string[] = [];
+  const { status, stderr } = await demo(folder, (soFar, child) => {
+    if (running.length > 0 || !soFar.includes("fixbond post")) return;
+    running = processesIn(folder);
+    child.kill("SIGINT");
+  });
+  expect([status, stderr, running.length > 4]).toEqual([130, "", true]);
+  expect([readdirSync(folder), processesIn(folder)]).toEqual([[], []]);
+});

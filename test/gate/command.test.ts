@@ -10,7 +10,6 @@ import { BARE, edited } from "../policy/shipped.js";
 import { wallets } from "../support/chain.js";
 import { fixbond } from "../support/command.js";
 import { testDatabase } from "../support/database.js";
-import { ALL_TESTS } from "../support/slow.js";
 import { MARKER, RIGHT, smallTask, WRONG } from "./small-task.js";
 
 // A whole job is some twenty commands.
@@ -39,71 +38,66 @@ async function terminal(chain: string) {
   return { cwd, run, json, save, policy, refusal };
 }
 
-const JOBS = [
+test.each([
   { chain: "local", patch: RIGHT, verdict: "PASS", status: 0, outcome: "pay", window: "10m" },
   { chain: "shadow", patch: WRONG, verdict: "FAIL", status: 1, outcome: "refund", window: "1s" },
-].filter(({ chain }) => ALL_TESTS || chain === "shadow");
+])("a whole job on the $chain ledger ends in: $outcome", async ({ chain, patch, verdict, status, outcome, window }) => {
+  const { cwd, run, json, save, policy } = await terminal(chain);
+  const bare = policy("policy");
+  const [client, agent] = await Promise.all(
+    ["./client.json", "./agent.json"].map(async (path) => (await json(0, "wallet", "create", path)).address),
+  );
+  const [asClient, asAgent] = [
+    ["--wallet", "./client.json"],
+    ["--wallet", "./agent.json"],
+  ];
+  await json(0, "gate", "roster", "add", wallets.reviewer.address);
+  const signed = await json(
+    0,
+    ...["gate", "terms", smallTask(), "--client", client, "--reviewer", wallets.reviewer.address, "--invite", agent],
+    ...["--bounty", "12.5", "--deposit", "1", "--dispute-window", window, "--out", "terms.json", ...bare],
+  );
+  expect(signed.terms).toMatchObject({ bounty: "12500000", deposit: "1000000", bond: "1250000" });
+  if (chain === "local") for (const wallet of [asClient, asAgent]) await json(0, "escrow", "faucet", ...wallet);
+  await json(0, "escrow", "fund", "terms.json", ...asClient);
+  await json(0, "escrow", "claim", "terms.json", ...asAgent);
+  await json(0, "escrow", "submit", "terms.json", save("fix.patch", patch), ...asAgent);
 
-test.each(JOBS)(
-  "a whole job on the $chain ledger ends in: $outcome",
-  async ({ chain, patch, verdict, status, outcome, window }) => {
-    const { cwd, run, json, save, policy } = await terminal(chain);
-    const bare = policy("policy");
-    const [client, agent] = await Promise.all(
-      ["./client.json", "./agent.json"].map(async (path) => (await json(0, "wallet", "create", path)).address),
-    );
-    const [asClient, asAgent] = [
-      ["--wallet", "./client.json"],
-      ["--wallet", "./agent.json"],
-    ];
-    await json(0, "gate", "roster", "add", wallets.reviewer.address);
-    const signed = await json(
-      0,
-      ...["gate", "terms", smallTask(), "--client", client, "--reviewer", wallets.reviewer.address, "--invite", agent],
-      ...["--bounty", "12.5", "--deposit", "1", "--dispute-window", window, "--out", "terms.json", ...bare],
-    );
-    expect(signed.terms).toMatchObject({ bounty: "12500000", deposit: "1000000", bond: "1250000" });
-    if (chain === "local") for (const wallet of [asClient, asAgent]) await json(0, "escrow", "faucet", ...wallet);
-    await json(0, "escrow", "fund", "terms.json", ...asClient);
-    await json(0, "escrow", "claim", "terms.json", ...asAgent);
-    await json(0, "escrow", "submit", "terms.json", save("fix.patch", patch), ...asAgent);
+  // Two processes at once, one by the terms and one by the id.
+  const [judged, again] = await Promise.all([
+    json(status, "gate", "judge", "terms.json", "fix.patch", "--out", "receipt.json", ...bare),
+    run("gate", "judge", signed.job, "fix.patch", ...bare),
+  ]);
+  expect(judged).toMatchObject({ verdict, state: "judged", secondCheck: { opinion: "agree" } });
+  expect(again, again.stderr).toMatchObject({ status, stdout: expect.stringContaining(`${judged.receipt.id}.json`) });
+  const root = (await run("keys", "root")).stdout.trim();
+  expect(agreedResult(["receipt.json", "--root", root], cwd)).toMatchObject({ status: 0, valid: true, verdict });
 
-    // Two processes at once, one by the terms and one by the id.
-    const [judged, again] = await Promise.all([
-      json(status, "gate", "judge", "terms.json", "fix.patch", "--out", "receipt.json", ...bare),
-      run("gate", "judge", signed.job, "fix.patch", ...bare),
-    ]);
-    expect(judged).toMatchObject({ verdict, state: "judged", secondCheck: { opinion: "agree" } });
-    expect(again, again.stderr).toMatchObject({ status, stdout: expect.stringContaining(`${judged.receipt.id}.json`) });
-    const root = (await run("keys", "root")).stdout.trim();
-    expect(agreedResult(["receipt.json", "--root", root], cwd)).toMatchObject({ status: 0, valid: true, verdict });
+  if (chain === "local") {
+    const [early] = (await json(3, "gate", "settle", "terms.json", ...bare)).diagnostics;
+    expect(early.message).toContain("window_has_closed");
+    expect(early.hint).toContain(`jobDeadline is ${new Date(judged.deadline * 1000).toISOString().slice(0, 19)}Z`);
+    await json(0, "escrow", "skip", window);
+  } else await setTimeout(Math.max(0, judged.deadline * 1000 - Date.now()));
+  expect(await json(0, "gate", "settle", "terms.json", ...bare)).toMatchObject({ state: "settled", outcome });
+  if (chain === "shadow") {
+    await json(0, "gate", "export", "terms.json", "--out", "sealed", ...bare);
+    expect(sha256(readFileSync(join(cwd, "sealed", "seal.json")))).toBe(signed.task);
+    expect(existsSync(join(inject("home"), "seals", `${signed.task}.json`))).toBe(false);
+    expect(await json(0, "gate", "erase", "terms.json", ...bare)).toEqual({ task: signed.task, erased: true });
+  }
 
-    if (chain === "local") {
-      const [early] = (await json(3, "gate", "settle", "terms.json", ...bare)).diagnostics;
-      expect(early.message).toContain("window_has_closed");
-      expect(early.hint).toContain(`jobDeadline is ${new Date(judged.deadline * 1000).toISOString().slice(0, 19)}Z`);
-      await json(0, "escrow", "skip", window);
-    } else await setTimeout(Math.max(0, judged.deadline * 1000 - Date.now()));
-    expect(await json(0, "gate", "settle", "terms.json", ...bare)).toMatchObject({ state: "settled", outcome });
-    if (chain === "shadow") {
-      await json(0, "gate", "export", "terms.json", "--out", "sealed", ...bare);
-      expect(sha256(readFileSync(join(cwd, "sealed", "seal.json")))).toBe(signed.task);
-      expect(existsSync(join(inject("home"), "seals", `${signed.task}.json`))).toBe(false);
-      expect(await json(0, "gate", "erase", "terms.json", ...bare)).toEqual({ task: signed.task, erased: true });
-    }
-
-    await json(0, "journal", "export", "--out", "journal.jsonl");
-    await json(0, "journal", "verify", "journal.jsonl", "--root", root);
-    const journal = readFileSync(join(cwd, "journal.jsonl"), "utf8");
-    // One process's run may be reported while the other drafts the receipt, and then that is drafted again.
-    const standing = journal.replace(/^.*EVIDENCE_CHANGED.*$/gm, "");
-    expect(standing.match(/payout\.send|receipt\.sign/g)).toEqual([
-      "receipt.sign",
-      ...Array(chain === "local" ? 2 : 1).fill("payout.send"),
-    ]);
-    expect(journal).not.toContain(MARKER);
-  },
-);
+  await json(0, "journal", "export", "--out", "journal.jsonl");
+  await json(0, "journal", "verify", "journal.jsonl", "--root", root);
+  const journal = readFileSync(join(cwd, "journal.jsonl"), "utf8");
+  // One process's run may be reported while the other drafts the receipt, and then that is drafted again.
+  const standing = journal.replace(/^.*EVIDENCE_CHANGED.*$/gm, "");
+  expect(standing.match(/payout\.send|receipt\.sign/g)).toEqual([
+    "receipt.sign",
+    ...Array(chain === "local" ? 2 : 1).fill("payout.send"),
+  ]);
+  expect(journal).not.toContain(MARKER);
+});
 
 test("the status names the shipped policy, and the roster is kept", async () => {
   const { run, json } = await terminal("shadow");
