@@ -62,6 +62,12 @@ export interface SandboxDescription {
   readonly version: string;
   /** What enforces the memory and process limits. */
   readonly limitedBy: "cgroup-v1" | "cgroup-v2" | "rlimit";
+  /** SHA-256, in hex, of the guest or of the container image. Bubblewrap has none. */
+  readonly image?: string;
+  /** What runs a microVM's processor: the host's hardware, or software emulation. */
+  readonly accelerator?: "kvm" | "tcg";
+  /** The container engine's name for the runtime, such as `runc` or `runsc`. */
+  readonly runtime?: string;
 }
 
 export interface Sandbox {
