@@ -11,7 +11,7 @@ import { loadTask } from "../../verdict/task/load-task.js";
 import { printJson, printLines } from "../output.js";
 import { watched } from "../watched.js";
 import { describeCheck, summaryOf } from "./describe-check.js";
-import { keepReceipt, requireWritable } from "./keep-receipt.js";
+import { keepReceipt, requireWritable } from "../../signing/keep-receipt.js";
 
 export interface CheckOptions {
   readonly sandbox: SandboxName;

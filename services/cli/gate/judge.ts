@@ -14,7 +14,7 @@ import type { IssuedReceipt } from "../../signing/release-receipt.js";
 import { Refusal } from "../../verdict/diagnostic.js";
 import { readPatch } from "../../verdict/patch/read-patch.js";
 import { writeWhole } from "../../verdict/write-whole.js";
-import { requireWritable } from "../check/keep-receipt.js";
+import { requireWritable } from "../../signing/keep-receipt.js";
 import { nameJob } from "../escrow/name-job.js";
 import { printJson, printLines } from "../output.js";
 import { describeState, stateOf } from "./describe-state.js";

@@ -1,9 +1,9 @@
 import { accessSync, constants, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { IssuedReceipt } from "../../signing/release-receipt.js";
-import { Refusal } from "../../verdict/diagnostic.js";
-import type { Evidence } from "../../verdict/evidence.js";
-import { writeWhole } from "../../verdict/write-whole.js";
+import type { IssuedReceipt } from "./release-receipt.js";
+import { Refusal } from "../verdict/diagnostic.js";
+import type { Evidence } from "../verdict/evidence.js";
+import { writeWhole } from "../verdict/write-whole.js";
 
 export interface KeptReceipt {
   readonly id: string;
