@@ -1,5 +1,10 @@
 """Runs the task's tests against the subject."""
 
+# ruff: noqa: E402
+from ..loading import begin_loading, end_loading
+
+begin_loading()
+
 import os
 import sys
 from typing import NoReturn
@@ -7,6 +12,7 @@ from typing import NoReturn
 from ..bundle import import_roots, receive_bundle, set_search_paths, unpack
 from ..places import INSTALLED, PEER_DESCRIPTOR
 from ..runner.events import emit
+from ..runner.preload import preload_pytest
 from ..runner.session import run_session
 from ..wire.lanes import TOO_MANY_THREADS, offer_lanes
 from .changes import Changes
@@ -42,6 +48,8 @@ def _hide_own_frames() -> None:
 
 def main() -> None:
     _hide_own_frames()
+    preload_pytest()
+    end_loading()
     bundle = receive_bundle()
     orders = bundle.orders
     sources = lay_out_tests(bundle.trees["repo"], bundle.trees["hidden"])

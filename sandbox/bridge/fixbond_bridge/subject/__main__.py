@@ -1,5 +1,10 @@
 """Lays out the candidate's tree and serves the judge. No candidate code runs until the judge imports it."""
 
+# ruff: noqa: E402
+from ..loading import begin_loading, end_loading
+
+begin_loading()
+
 import os
 import sys
 from typing import NoReturn
@@ -15,6 +20,7 @@ def _leave(_cause: str) -> NoReturn:
 
 
 def main() -> None:
+    end_loading()
     install(receive_bundle())
     sys.argv[:] = ["pytest"]
     lanes = accept_lanes(PEER_DESCRIPTOR, _leave)
