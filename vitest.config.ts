@@ -4,7 +4,8 @@ import { ALL_TESTS, SLOW_FILES } from "./test/support/slow.js";
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
-    exclude: ALL_TESTS ? [] : SLOW_FILES,
+    // `npm run test:isolation` runs that folder, with what it needs.
+    exclude: ["test/isolation/**", ...(ALL_TESTS ? [] : SLOW_FILES)],
     globalSetup: ["test/support/shared-home.ts", "test/support/database-server.ts"],
     testTimeout: 240_000,
     hookTimeout: 240_000,

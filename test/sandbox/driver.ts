@@ -1,10 +1,12 @@
 // A process that does one thing for a test: so that it can be another user, or be sent a signal.
 import { mkdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { openSandbox } from "../../sandbox/open-sandbox.js";
+import type { SandboxName } from "../../sandbox/sandbox.js";
 import { withLock } from "../../sandbox/with-lock.js";
-import { openRunner } from "./trial.js";
+import { runnerOn } from "./trial.js";
 
-const [action, path] = process.argv.slice(2) as [string, string];
+const [action, path, name = "bubblewrap"] = process.argv.slice(2) as [string, string, SandboxName?];
 
 if (action === "lock") {
   await withLock(path, () => {
@@ -18,7 +20,7 @@ if (action === "lock") {
   const interrupt = new AbortController();
   process.on("SIGINT", () => interrupt.abort("interrupted"));
   mkdirSync(path, { recursive: true });
-  const run = await openRunner(path);
+  const run = await runnerOn(await openSandbox(name, path), path);
   const outcome = await run({ ...trial, signal: interrupt.signal, onEvent: console.error }).catch(String);
   console.log(JSON.stringify(outcome));
 }

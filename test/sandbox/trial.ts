@@ -6,7 +6,7 @@ import { makeVirtual } from "../../sandbox/environment/make-virtual.js";
 import type { PythonEnvironment } from "../../sandbox/environment/python-environment.js";
 import { makeReadable } from "../../sandbox/make-readable.js";
 import { packageRoot } from "../../sandbox/package-root.js";
-import type { Limits, Program, RunRequest, RunResult, SandboxDescription } from "../../sandbox/sandbox.js";
+import type { Limits, Program, RunRequest, RunResult, Sandbox, SandboxDescription } from "../../sandbox/sandbox.js";
 
 /** One of the files in programs/. */
 export function program(name: string, ...args: string[]): Program {
@@ -18,9 +18,12 @@ export type Trial = Pick<RunRequest, "judge"> & Partial<Omit<RunRequest, "limits
 export type Outcome = RunResult & { events: string[]; limitedBy: SandboxDescription["limitedBy"] };
 export type Runner = (trial: Trial) => Promise<Outcome>;
 
-/** Runs trials in real sandboxes, by default in an environment without packages. */
 export async function openRunner(home: string, { cgroups = true } = {}): Promise<Runner> {
-  const sandbox = await openBubblewrap(home, cgroups ? undefined : async () => undefined);
+  return runnerOn(await openBubblewrap(home, cgroups ? undefined : async () => undefined), home);
+}
+
+/** Runs trials in real sandboxes, by default in an environment without packages. */
+export async function runnerOn(sandbox: Sandbox, home: string): Promise<Runner> {
   const interpreter = await findInterpreter();
   const folder = mkdtempSync(join(home, "bare-"));
   makeVirtual(folder, interpreter);

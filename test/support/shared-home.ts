@@ -13,5 +13,7 @@ declare module "vitest" {
 export default function setup(project: TestProject): () => void {
   const home = mkdtempSync(join(tmpdir(), "fixbond-home-"));
   project.provide("home", home);
+  // No test reaches a Docker engine of the developer's own, not even through `fixbond doctor`.
+  process.env.FIXBOND_DOCKER_HOST = process.env.FIXBOND_TEST_DOCKER_HOST ?? `unix://${home}/no-engine.sock`;
   return () => rmSync(home, { recursive: true, force: true });
 }

@@ -68,6 +68,10 @@ def files(folder):
     return until_refused(lambda: os.mknod(f"{folder}/{next(names)}"), 150_000)
 
 
+def open_files():
+    return until_refused(lambda: os.open("/dev/null", os.O_RDONLY), 2000)
+
+
 def output():
     for _ in range(32):
         sys.stderr.write("x" * MIB)

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import signal
+import socket
 import sys
 import time
 from pathlib import Path
@@ -36,6 +37,30 @@ def share():
 def collect():
     emit(drain(4).decode())
     emit([folder for folder in ("/tmp", "/repo", "/run", "/dev/shm") if Path(folder, "note").exists()])
+
+
+def keep(_marker=""):
+    """A judge that stores its input, as the real one stores hidden tests, before it lets the subject go on."""
+    secret = drain(3)
+    for folder in ("/repo", "/run", "/dev/shm"):
+        Path(folder, "secret").write_bytes(secret)
+    print(secret.decode(), flush=True)
+    emit(secret.decode())
+    os.write(4, b"!")
+    drain(4)
+
+
+def offer():
+    """The bridge hands the subject a second socket in this way."""
+    ours, theirs = socket.socketpair()
+    socket.send_fds(socket.socket(fileno=4), [b"!"], [theirs.fileno()])
+    theirs.close()
+    emit(drain(ours.detach()).decode())
+
+
+def accept():
+    _, received, _, _ = socket.recv_fds(socket.socket(fileno=4), 1, 1)
+    os.write(received[0], b"over the second socket")
 
 
 def detach():

@@ -1,8 +1,10 @@
 """Reports what a program can see of its sandbox: as events, or as output when it has no event stream."""
 
 import errno
+import glob
 import json
 import os
+import pwd
 import site
 import socket
 import subprocess
@@ -29,7 +31,8 @@ def read(path):
 def identity():
     status = dict(line.split(":\t", 1) for line in read("/proc/self/status").splitlines() if ":\t" in line)
     names = ["CapInh", "CapPrm", "CapEff", "CapBnd", "CapAmb", "NoNewPrivs", "Seccomp"]
-    return {"uid": os.getuid(), "host": socket.gethostname(), **{name: int(status[name], 16) for name in names}}
+    user = {"user": pwd.getpwuid(os.getuid()).pw_name, "isRoot": 0 in [*os.getresuid(), os.getgid(), *os.getgroups()]}
+    return {**user, "host": socket.gethostname(), **{name: int(status[name], 16) for name in names}}
 
 
 def start():
@@ -74,18 +77,20 @@ def connections(port, abstract_name):
 
 
 def reach():
-    """Every process in view, and every socket that any of them holds."""
+    """Every process in view, every socket that it can see one hold, and all that it can read of them and of scratch."""
+    os.read(4, 1)
     pids = sorted(filter(str.isdigit, os.listdir("/proc")))
-    sockets = set()
-    for pid in pids:
-        for fd in os.listdir(f"/proc/{pid}/fd"):
-            attempt(lambda pid=pid, fd=fd: sockets.add(os.readlink(f"/proc/{pid}/fd/{fd}")))
-    text = "".join(read(f"/proc/{pid}/{name}") for pid in pids for name in ("cmdline", "environ"))
+    links, texts = set(), []
+    for link in glob.glob("/proc/[0-9]*/fd/*"):
+        attempt(lambda link=link: links.add(os.readlink(link)))
+    for pattern in ("/proc/[0-9]*/cmdline", "/proc/[0-9]*/environ", "/tmp/*", "/repo/*", "/run/*", "/dev/shm/*"):
+        for path in glob.glob(pattern):
+            attempt(lambda path=path: texts.append(read(path)))
     return {
-        "pids": pids,
-        "sockets": sum(name.startswith("socket:") for name in sockets),
+        "processes": len(pids),
+        "sockets": sum(name.startswith("socket:") for name in links),
         "descriptors": descriptors(),
-        "text": text + read(3),
+        "text": "".join(texts) + read(3),
     }
 
 
