@@ -1,0 +1,1 @@
+title: Small calls across the bridge
