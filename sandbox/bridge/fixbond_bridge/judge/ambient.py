@@ -30,16 +30,19 @@ _SHAPES: dict[str, list[tuple[type, ...]]] = {
     "folder": [(str,)],
 }
 _get_context = decimal.getcontext
+_SYS = vars(sys)
 
 
 class Ambient:
     def __init__(self, tests: TestCode, ledger: Ledger, is_proxy: Callable[[Any], bool]) -> None:
         self._tests, self._ledger = tests, ledger
         self._notices: list[Notice] = []
-        self._process = ProcessState()
+        # PYTEST_CURRENT_TEST names the hidden test.
+        self._process = ProcessState(withheld=(b"PYTEST_",))
         #: Whether the running test reads what is written to the descriptors, as with `capfd`.
         self.captures_descriptors = False
         self._last = self._polled()
+        self._glance: tuple[Any, ...] = ()
         self.patches = Patches(tests, is_proxy, self._notices.append)
         for module, names in _REPEATED.items():
             for name in names:
@@ -51,10 +54,13 @@ class Ambient:
         return bool(self._notices)
 
     def take_notices(self) -> list[Notice]:
-        # PYTEST_CURRENT_TEST names the hidden test.
-        notices = [notice for notice in self._process.changes() if not notice[1].startswith("PYTEST_")]
-        polled = self._polled()
-        if polled != self._last:
+        notices = self._process.changes()
+        context = _get_context()
+        # Every message pays for this, so the notices are made only when a glance shows a reason.
+        glance = (context.prec, context.rounding, self.captures_descriptors, _SYS["argv"])
+        if glance != self._glance or "freezegun.api" in _SYS["modules"]:
+            self._glance = (*glance[:-1], list(sys.argv))
+            polled = self._polled()
             notices += [now for now, before in zip(polled, self._last, strict=True) if now != before]
             self._last = polled
         while self._notices:

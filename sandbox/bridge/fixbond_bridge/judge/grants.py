@@ -64,8 +64,10 @@ class Grants:
                 self._withdraw(grant)
 
     def take_notices(self) -> list[Notice]:
+        if not self._revoked:
+            return []
         revoked, self._revoked = self._revoked, []
-        return [("revoke", *revoked)] if revoked else []
+        return [("revoke", *revoked)]
 
     def grant(self, value: Any, *, usable: bool) -> Grant:
         grant = self._by_identity.get(id(value))

@@ -1,7 +1,7 @@
 """The judge's end of the bridge."""
 
 import sys
-from typing import Any
+from typing import Any, NoReturn
 
 from ..runner.events import emit
 from ..wire.codec import Node, Reader, Writer
@@ -35,14 +35,16 @@ class Judge:
         self._too_many = -1 if ledger.recording else 2 * ledger.most(_MESSAGES) + _SPARE_MESSAGES
         self.peer = Peer(lanes, self, parity=0)
         self.proxies = Proxies(self.ask, tests, ledger)
+        self.peer.numbers = self.proxies.remote.numbers
         self.grants = Grants(tests, ledger, self.proxies.holds)
         self.ambient = Ambient(tests, ledger, self.proxies.holds)
         self._callbacks = Callbacks(self.grants, tests, ledger)
 
     def ask(self, operation: str, *arguments: Any) -> Any:
-        self._check_allowance()
+        if self.allowance < 0:
+            self._stop_chatter()
         try:
-            return self.peer.ask(operation, *arguments)
+            return self.peer.request(operation, arguments)
         except CannotCross as error:
             raise self.ledger.cannot_cross(str(error)) from None
         except StopIteration:
@@ -52,10 +54,9 @@ class Judge:
                 self.ledger.flag("a call raises StopIteration, as it does not with the reference", doubted=True)
             raise
 
-    def _check_allowance(self) -> None:
-        if self.allowance < 0:
-            self.ledger.cannot_cross("it makes too many calls across the bridge")
-            raise TooChatty
+    def _stop_chatter(self) -> NoReturn:
+        self.ledger.cannot_cross("it makes too many calls across the bridge")
+        raise TooChatty
 
     def catch_up(self) -> None:
         """Exchange what is waiting to be said: the work of the subject's own threads, or a teardown's changes."""
@@ -82,7 +83,8 @@ class Judge:
         return self.grants.get(node[1]) if node[0] == "yours" else self.proxies.read(node, reader)
 
     def perform(self, operation: str, arguments: list[Any]) -> Any:
-        self._check_allowance()
+        if self.allowance < 0:
+            self._stop_chatter()
         return self._callbacks.perform(operation, arguments)
 
     def take_notices(self) -> list[Notice]:
@@ -90,7 +92,7 @@ class Judge:
         self._messages += 1
         if self._messages == self._too_many:
             emit("chatty")
-        return [*self.ambient.take_notices(), *self.proxies.take_notices(), *self.grants.take_notices()]
+        return self.ambient.take_notices() + self.proxies.take_notices() + self.grants.take_notices()
 
     def heed(self, notice: Notice) -> None:
         self.ambient.heed(notice)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..wire import specials
-from ..wire.calls import rebuild_signature
+from ..wire.calls import flatten, rebuild_signature
 from ..wire.values import VALUE_BY_TYPE
 from .comparisons import Comparisons
 from .predicates import is_predicate, predicate_of_object
@@ -85,10 +85,13 @@ class Members:
         return forward if wrap is None else wrap(forward)
 
     def _forwarder(self, original: Original, name: str) -> Callable[..., Any]:
-        invoke = self._remote.invoke
+        ask = self._remote.ask
 
         def forward(proxy: Any, /, *args: Any, **kwargs: Any) -> Any:
-            return invoke(original.mirror, name, proxy, *args, **kwargs)
+            flat = flatten(args, kwargs) if kwargs else (None, *args)
+            if name == "__call__" and type(proxy) is original.mirror:
+                return ask("call", proxy, *flat)
+            return ask("invoke", original.mirror, name, proxy, *flat)
 
         forward.__name__ = name
         return forward

@@ -49,6 +49,8 @@ class Proxies:
 
     def take_notices(self) -> list[Notice]:
         self.remote.drains.interrupt()
+        if not self._released:
+            return []
         pairs: list[int] = []
         try:
             while self._released:

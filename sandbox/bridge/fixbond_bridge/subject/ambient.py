@@ -29,22 +29,24 @@ class Ambient:
         self._originals: dict[tuple[int, str], Any] = {}
         self._process = ProcessState()
         self.freeze = FrozenTime().move_to
-        self._outputs = {"stdout": Output(1, "stdout", lanes), "stderr": Output(2, "stderr", lanes)}
+        self._outputs = (Output(1, "stdout", lanes), Output(2, "stderr", lanes))
         forward_log_records(self._notices)
         # The judge's filters decide what becomes of a warning.
         warnings.simplefilter("always")
         warnings.showwarning = self._forward_warning
 
     def take_notices(self) -> list[Notice]:
-        notices = self._process.changes() + self._notices
-        self._notices.clear()
-        for name, output in self._outputs.items():
-            if text := output.take():
-                notices.append(("output", name, text))
+        notices = self._process.changes()
+        if self._notices:
+            notices += self._notices
+            self._notices.clear()
+        for output in self._outputs:
+            if output.may_have_text and (text := output.take()):
+                notices.append(("output", output.stream, text))
         return notices
 
     def capture_descriptors(self, wanted: bool) -> None:
-        for output in self._outputs.values():
+        for output in self._outputs:
             output.capture_descriptor(wanted)
 
     def environment(self, name: str, value: str | None) -> None:

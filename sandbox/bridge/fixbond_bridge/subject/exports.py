@@ -14,7 +14,7 @@ _MAX_CAUSES = 4
 
 class Exports:
     def __init__(self) -> None:
-        self._objects: dict[int, Any] = {}
+        self.objects: dict[int, Any] = {}
         self._numbers: dict[int, int] = {}
         # How often each was sent. A release counts down, so one that crosses a new mention does no harm.
         self._mentions: dict[int, int] = {}
@@ -22,13 +22,13 @@ class Exports:
         self._causes = 0
 
     def get(self, number: int) -> Any:
-        return self._objects[number]
+        return self.objects[number]
 
     def number(self, value: Any) -> int:
         number = self._numbers.get(id(value))
         if number is None:
             number = self._numbers[id(value)] = next(self._next)
-            self._objects[number] = value
+            self.objects[number] = value
         self._mentions[number] = self._mentions.get(number, 0) + 1
         return number
 
@@ -36,7 +36,7 @@ class Exports:
         for number, mentions in zip(pairs[::2], pairs[1::2], strict=True):
             self._mentions[number] -= mentions
             if self._mentions[number] <= 0:
-                del self._mentions[number], self._numbers[id(self._objects.pop(number))]
+                del self._mentions[number], self._numbers[id(self.objects.pop(number))]
 
     def write(self, value: Any, writer: Writer) -> Node:
         cls = type(value)

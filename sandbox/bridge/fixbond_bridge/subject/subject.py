@@ -17,6 +17,7 @@ class Subject:
     def __init__(self, lanes: Lanes) -> None:
         self.peer = Peer(lanes, self, parity=1)
         self._exports = Exports()
+        self.peer.objects = self._exports.objects
         self._stubs = Stubs(self.peer)
         self._ambient = Ambient(self.peer, lanes)
         self._operations = Operations(self._exports)

@@ -6,15 +6,12 @@ from typing import Any, Protocol
 from .containers import CONTAINER_BY_TAG, CONTAINER_BY_TYPE, Container
 from .errors import CannotCross, Malformed
 from .links import Copy, Links
+from .plain import BIG, JSON_SCALARS, SCALARS
 from .values import VALUE_BY_TAG, VALUE_BY_TYPE
 
 MAX_DEPTH = 150
 
 Node = Any
-
-_SCALARS = frozenset({str, float, bool, type(None)})
-_JSON_SCALARS = _SCALARS | {int}
-_BIG = 2**63
 
 
 class Handles(Protocol):
@@ -28,16 +25,22 @@ class Handles(Protocol):
 class Writer:
     """Writes one message. `given` are the containers of the request that the message answers."""
 
+    __slots__ = ("_depth", "_handles", "_known", "_links", "copies")
+
     def __init__(self, handles: Handles, links: Links, given: Sequence[Copy] = ()) -> None:
         #: The containers in the message, in the order that the reader meets them.
         self.copies: list[Copy] = []
         self._handles, self._links = handles, links
-        self._known: dict[int, Node] = {id(copy.container): ["given", at] for at, copy in enumerate(given)}
+        self._known: dict[int, Node] = (
+            {id(copy.container): ["given", at] for at, copy in enumerate(given)} if given else {}
+        )
         self._depth = 0
 
     def write(self, value: Any) -> Node:
         kind = type(value)
-        if kind in _SCALARS or (kind is int and -_BIG < value < _BIG):
+        if kind is tuple:
+            return ["tuple", *self.write_all(value)]
+        if kind in SCALARS or (kind is int and -BIG < value < BIG):
             return value
         copied = VALUE_BY_TYPE.get(kind)
         if copied is not None:
@@ -51,7 +54,10 @@ class Writer:
         self._depth += 1
         if self._depth > MAX_DEPTH:
             raise CannotCross(f"a value is nested over {MAX_DEPTH} deep")
-        nodes = list(map(self.write, values))
+        nodes = []
+        for value in values:
+            kind = type(value)
+            nodes.append(value if kind in SCALARS or (kind is int and -BIG < value < BIG) else self.write(value))
         self._depth -= 1
         return nodes
 
@@ -59,6 +65,16 @@ class Writer:
         """Return a container's version, then its parts."""
         version, parts = self._links.read_out(copy)
         return [version, *self.write_all(parts)]
+
+    def write_changes(self, given: Sequence[Copy]) -> list[Node]:
+        """Return the news of the request's containers, and of all that are linked."""
+        changes = []
+        for at, copy in enumerate(given):
+            if copy.changed():
+                changes.append(["given", at, self.write_content(copy)])
+        for copy in self._links.changed():
+            changes.append(["link", copy.number, self.write_content(copy)])
+        return changes
 
     def _write_container(self, kind: Container, container: Any) -> Node:
         copy = self._links.by_identity.get(id(container))
@@ -75,17 +91,21 @@ class Writer:
 class Reader:
     """Reads one message. `given` are the containers of the request that the message answers."""
 
+    __slots__ = ("_depth", "_given", "_handles", "_links", "copies")
+
     def __init__(self, handles: Handles, links: Links, given: Sequence[Copy] = ()) -> None:
         self.copies: list[Copy] = []
         self._handles, self._links, self._given = handles, links, given
         self._depth = 0
 
     def read(self, node: Node) -> Any:
-        if type(node) in _JSON_SCALARS:
+        if type(node) in JSON_SCALARS:
             return node
         if type(node) is not list or not node or type(node[0]) is not str:
             raise Malformed("a node has no tag")
         tag = node[0]
+        if tag == "tuple":
+            return tuple(self.read_all(node[1:]))
         copied = VALUE_BY_TAG.get(tag)
         if copied is not None:
             return copied.make(copied.kind, self.read_all(node[1:]))
@@ -97,11 +117,14 @@ class Reader:
         return self._handles.read_handle(node, self)
 
     def read_all(self, nodes: Iterable[Node]) -> list[Any]:
-        self._depth += 1
-        if self._depth > MAX_DEPTH:
+        if self._depth >= MAX_DEPTH:
             raise Malformed(f"a value is nested over {MAX_DEPTH} deep")
+        self._depth += 1
         try:
-            return list(map(self.read, nodes))
+            values = []
+            for node in nodes:
+                values.append(node if type(node) in JSON_SCALARS else self.read(node))
+            return values
         finally:
             self._depth -= 1
 

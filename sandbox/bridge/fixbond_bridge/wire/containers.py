@@ -15,7 +15,8 @@ class Container(NamedTuple):
     fill: Callable[[Any, list[Any]], None]
 
     def changed(self, container: Any, snapshot: list[Any]) -> bool:
-        parts = self.parts(container)
+        """Tell whether a container of the exact type holds other objects than its snapshot does."""
+        parts = container if self.kind is list else self.parts(container)
         if self.kind is bytearray:
             return parts != snapshot
         return len(parts) != len(snapshot) or not all(map(is_, parts, snapshot))
@@ -80,4 +81,7 @@ CONTAINER_BY_TAG = {container.tag: container for container in _TABLE}
 
 def container_beneath(cls: type) -> Container | None:
     """Return the copied type that a subclass's instances hold, if any."""
-    return next((CONTAINER_BY_TYPE[base] for base in cls.__mro__ if base in CONTAINER_BY_TYPE), None)
+    for base in cls.__mro__:
+        if base in CONTAINER_BY_TYPE:
+            return CONTAINER_BY_TYPE[base]
+    return None

@@ -22,6 +22,7 @@ MAX_GUEST_LANES = 200
 TOO_MANY_THREADS = f"it used over {MAX_GUEST_LANES} threads at once"
 
 _HEADER = struct.Struct("!II")
+_HEADER_BYTES, _pack, _unpack = _HEADER.size, _HEADER.pack, _HEADER.unpack_from
 _CHUNK = 2**16
 # Bound now, because tests patch standard modules.
 _read, _write, _get_ident, _Thread = os.read, os.write, _thread.get_ident, threading.Thread
@@ -49,26 +50,36 @@ class _Stream:
     def send(self, frame: bytes, lane: int = 0) -> None:
         if len(frame) > MAX_FRAME_BYTES:
             raise CannotCross(f"one message would be over {MAX_FRAME_BYTES >> 20} MiB")
-        rest = memoryview(_HEADER.pack(len(frame), lane) + frame)
+        data = _pack(len(frame), lane) + frame
         try:
-            while rest:
-                rest = rest[_write(self.descriptor, rest) :]
+            written = _write(self.descriptor, data)
+            while written < len(data):
+                written += _write(self.descriptor, memoryview(data)[written:])
         except ConnectionError:
             self._lost("its process ended")
 
     def receive(self) -> bytes:
+        if not self._buffer:
+            try:
+                chunk = _read(self.descriptor, _CHUNK)
+            except ConnectionError:
+                chunk = b""
+            # Nearly always, one read gives one whole frame.
+            if len(chunk) > _HEADER_BYTES and _unpack(chunk)[0] == len(chunk) - _HEADER_BYTES:
+                return chunk[_HEADER_BYTES:]
+            self._buffer += chunk
         return self.receive_numbered()[1]
 
     def receive_numbered(self) -> tuple[int, bytes]:
         buffer = self._buffer
         while True:
-            if len(buffer) >= _HEADER.size:
-                size, lane = _HEADER.unpack_from(buffer)
+            if len(buffer) >= _HEADER_BYTES:
+                size, lane = _unpack(buffer)
                 if size > MAX_FRAME_BYTES:
                     self._lost("it sent an oversized frame")
-                end = _HEADER.size + size
+                end = _HEADER_BYTES + size
                 if len(buffer) >= end:
-                    frame = bytes(buffer[_HEADER.size : end])
+                    frame = bytes(buffer[_HEADER_BYTES:end])
                     del buffer[:end]
                     return lane, frame
             try:

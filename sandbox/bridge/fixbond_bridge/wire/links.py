@@ -6,7 +6,6 @@ list that it was given. Looking for changes costs time on each message, so the l
 
 import itertools
 import threading
-from collections.abc import Iterator
 from sys import getrefcount
 from typing import Any
 
@@ -40,7 +39,6 @@ class Links:
         self.by_number: dict[int, Copy] = {}
         self.by_identity: dict[int, Copy] = {}
         self._numbers = itertools.count(2 + parity, 2)
-        self._dropped: list[int] = []
         self._lock = threading.RLock()
 
     def has_room_for(self, container: Any) -> bool:
@@ -82,15 +80,16 @@ class Links:
                 if not copy.filling:
                     copy.snapshot = copy.kind.parts(copy.container)
 
-    def changes(self) -> Iterator[Copy]:
-        """Yield each changed copy, and drop the links that have stopped being useful."""
-        for copy in list(self.by_number.values()):
-            if copy.changed():
-                yield copy
-            if getrefcount(copy.container) <= _UNHELD or len(copy.container) > MAX_LINKED_ITEMS:
-                self.forget(copy.number)
-                self._dropped.append(copy.number)
+    def changed(self) -> list[Copy]:
+        return [copy for copy in list(self.by_number.values()) if copy.changed()] if self.by_number else []
 
-    def take_dropped(self) -> list[int]:
-        dropped, self._dropped = self._dropped, []
+    def drop_unused(self) -> list[int]:
+        """Drop the links that have stopped being useful, and return their numbers."""
+        dropped = []
+        # Oldest first, and each let go at once, so that a container's parts are seen to be unheld straight after it.
+        for number in list(self.by_number):
+            copy = self.by_number.get(number)
+            if copy is not None and (getrefcount(copy.container) <= _UNHELD or len(copy.container) > MAX_LINKED_ITEMS):
+                self.forget(number)
+                dropped.append(number)
         return dropped

@@ -11,7 +11,9 @@ _getcwd, _chdir = os.getcwd, os.chdir
 
 
 class ProcessState:
-    def __init__(self) -> None:
+    def __init__(self, withheld: tuple[bytes, ...] = ()) -> None:
+        """No notice tells of a variable whose name starts with one of `withheld`."""
+        self._withheld = withheld
         # Comparing the bytes behind os.environ is far cheaper than comparing the mapping.
         self._variables: dict[bytes, bytes] = dict(_environ._data)
         self._folder = _getcwd()
@@ -21,7 +23,8 @@ class ProcessState:
         before, now = self._variables, _environ._data
         if now != before:
             self._variables = dict(now)
-            names = [os.fsdecode(name) for name in sorted({*now, *before}) if now.get(name) != before.get(name)]
+            changed = {name for name, _ in self._variables.items() ^ before.items()}
+            names = [os.fsdecode(name) for name in sorted(changed) if not name.startswith(self._withheld)]
             notices += [("environment", name, _environ.get(name)) for name in names]
         try:
             folder = _getcwd()

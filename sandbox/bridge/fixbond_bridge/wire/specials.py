@@ -36,4 +36,8 @@ def is_dunder(name: str) -> bool:
 
 def special_of(cls: type, name: str) -> object:
     """Look a method up as the interpreter does for an operator: on the class alone. Return None if it has none."""
-    return next((vars(base)[name] for base in cls.__mro__ if name in vars(base)), None)
+    for base in cls.__mro__:
+        members = base.__dict__
+        if name in members:
+            return members[name]
+    return None
