@@ -6,7 +6,7 @@ import tseslint from "typescript-eslint";
 const LAYERS = [
   ["services/cli"],
   ["services/api", "services/mcp", "services/web"],
-  ["services/jobs"],
+  ["services/jobs", "services/grading"],
   ["services/gate"],
   ["services/escrow", "services/journal"],
   ["services/signing", "services/store"],

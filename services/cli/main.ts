@@ -3,6 +3,7 @@ import { registerCheck } from "./commands/check.js";
 import { registerDoctor } from "./commands/doctor.js";
 import { registerEscrow } from "./commands/escrow.js";
 import { registerGate } from "./commands/gate.js";
+import { registerGrade } from "./commands/grade.js";
 import { registerJournal } from "./commands/journal.js";
 import { registerKeys } from "./commands/keys.js";
 import { registerPolicy } from "./commands/policy.js";
@@ -23,6 +24,7 @@ await runProgram((program) => {
   // Each command is registered on a line of its own here.
   registerCheck(program);
   registerScreen(program);
+  registerGrade(program);
   const task = registerTask(program);
   registerTaskExport(task);
   registerVerify(program);
