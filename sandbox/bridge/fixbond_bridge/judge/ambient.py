@@ -17,6 +17,7 @@ from ..wire.peer import Notice
 from ..wire.process_state import ProcessState
 from .ledger import Ledger
 from .patches import Patches
+from .planted_variables import PlantedVariables
 from .stand_ins import stand_in
 from .test_code import TestCode
 
@@ -39,6 +40,7 @@ class Ambient:
         self._notices: list[Notice] = []
         # PYTEST_CURRENT_TEST names the hidden test.
         self._process = ProcessState(withheld=(b"PYTEST_",))
+        self._planted = PlantedVariables(self._doubt_variable)
         #: Whether the running test reads what is written to the descriptors, as with `capfd`.
         self.captures_descriptors = False
         self._last = self._polled()
@@ -92,12 +94,17 @@ class Ambient:
     def _take_environment(self, name: str, value: str | None) -> None:
         # The change is made, since a test may look for a leak. But a test may also obey a variable such as CI.
         refused = _STEERING_VARIABLE.match(name) is not None
-        if self._ledger.is_new_to_run(f"variable {name}"):
-            self._ledger.flag(
-                f"the candidate sets {name}, which the reference does not", declined=refused, doubted=True
-            )
+        is_new = self._ledger.is_new_to_run(f"variable {name}")
+        can_wait = not refused and self._planted.can_take(name)
         if not refused:
             self._process.set_variable(name, value)
+        if is_new and can_wait:
+            self._planted.take(name)
+        elif is_new:
+            self._doubt_variable(name, declined=refused)
+
+    def _doubt_variable(self, name: str, *, declined: bool = False) -> None:
+        self._ledger.flag(f"the candidate sets {name}, which the reference does not", declined=declined, doubted=True)
 
     def _take_folder(self, path: str) -> None:
         real = os.path.realpath(path)
