@@ -138,6 +138,17 @@ it("counts delegated comparisons, and no others", () => {
   ]);
 });
 
+it("fails the tests of a module whose exception pytest cannot describe, and stays whole", async () => {
+  const odd = taskOf({
+    repo: { "odd.py": "class Odd(Exception):\n    def __getattr__(self, name): raise KeyError(name)\nraise Odd\n" },
+    hidden: { "test_early.py": "import odd\ndef test_it(): pass\n", "test_late.py": "def test_it(): import odd\n" },
+  });
+  const mode = { kind: "judging", delegations: {} } as const;
+  const { ending, tests, unloaded } = await (await runnerFor(odd)).run({ code: odd.repo, limits: LIMITS, mode });
+  const outcomes = [unloaded.get("test_early.py")?.outcome, tests.get("test_late.py::test_it")?.outcome];
+  expect([ending, ...outcomes]).toEqual(["completed", "failed", "failed"]);
+});
+
 describe("a subject that ends or breaks the protocol", () => {
   const frame = (body: string): string =>
     `b = ${body}; os.write(4, len(b).to_bytes(4, 'big') + bytes(4) + b); time.sleep(99)`;

@@ -7,6 +7,7 @@ import resource
 import sys
 import tracemalloc
 import types
+import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -88,9 +89,20 @@ def install_guards(tests: TestCode, ledger: Ledger, files: FileGuard, may_unpick
             handlers[event](*arguments)
 
     sys.addaudithook(audit)
+    _format_warnings_without_source()
     for module, names in _MEASURES:
         for name in names:
             stand_in(module, name, _not_from_tests(tests, ledger, f"{module.__name__}.{name}", getattr(module, name)))
+
+
+def _format_warnings_without_source() -> None:
+    """Showing the line would open whichever file the subject names as a warning's place."""
+    plain = warnings.formatwarning
+
+    def format_warning(message: Any, category: Any, filename: str, lineno: int, line: str | None = None) -> str:
+        return plain(message, category, filename, lineno, line or "")
+
+    stand_in(warnings, "formatwarning", format_warning)
 
 
 def _not_from_tests(tests: TestCode, ledger: Ledger, name: str, original: Callable[..., Any]) -> Callable[..., Any]:

@@ -5,6 +5,7 @@ was written down.
 """
 
 import contextlib
+import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -34,6 +35,12 @@ class Notes:
         return {name: value for name, value in vars(self).items() if value}
 
 
+class _Pause(threading.local):
+    """Each thread has its own, since the subject can make a request on another lane at any moment."""
+
+    on = False
+
+
 class Ledger:
     def __init__(self, tests: TestCode, delegations: Delegations | None) -> None:
         self.recording = delegations is None
@@ -42,7 +49,7 @@ class Ledger:
         self._tests = tests
         self._needs: Delegations = delegations or {}
         self._own, self._shared = Notes(), Notes()
-        self._paused = False
+        self._pause = _Pause()
         self._counts: Counter[tuple[str, str]] = Counter()
         #: Each checks a decision that the judge made alone against the subject's word. They wait for the test's end.
         self.second_opinions: list[Callable[[], None]] = []
@@ -67,15 +74,15 @@ class Ledger:
     @contextlib.contextmanager
     def paused(self) -> Iterator[None]:
         """While pytest explains a failure, its comparisons are no part of the test."""
-        before, self._paused = self._paused, True
+        before, self._pause.on = self._pause.on, True
         try:
             yield
         finally:
-            self._paused = before
+            self._pause.on = before
 
     def need_here(self, kind: str) -> str | None:
         """Name a need of the running line of test code. Return None when it is the runner that acts."""
-        line = None if self._paused else self._tests.line()
+        line = None if self._pause.on else self._tests.line()
         return line and f"{self.test}\n{line}\n{kind}"
 
     def permits(self, need: str) -> bool:
@@ -93,11 +100,11 @@ class Ledger:
 
     def is_new(self, kind: str) -> bool:
         """Tell whether something happens in this test that did not happen with the reference."""
-        return not self._paused and not self.permits(f"{self.test}\n\n{kind}")
+        return not self._pause.on and not self.permits(f"{self.test}\n\n{kind}")
 
     def is_new_to_run(self, kind: str) -> bool:
         """Likewise, for what libraries cache, so that any test may be the first to do it."""
-        return not self._paused and not self.permits(f"\n\n{kind}")
+        return not self._pause.on and not self.permits(f"\n\n{kind}")
 
     def is_one_more(self, kind: str) -> bool:
         """Count something, and tell whether it has now happened more often in this test than with the reference."""
@@ -105,7 +112,7 @@ class Ledger:
         count, need = self._counts[self.test, kind], f"{self.test}\n\n{kind}"
         if self.recording:
             self._needs[need] = {"times": [str(count)]}
-        return not self._paused and count > self.most(need)
+        return not self._pause.on and count > self.most(need)
 
     def most(self, need: str) -> int:
         """Return how often something happened at most, in any one of the reference's runs."""
@@ -133,7 +140,7 @@ class Ledger:
 
     def cannot_cross(self, cause: str) -> CannotCross:
         """Mark the test as one that the bridge cannot run, and return the exception to raise."""
-        if not self._paused:
+        if not self._pause.on:
             self._own.uncrossable = self._own.uncrossable or cause[:500]
             if self.test or self.is_new(f"cannot cross: {cause}"):
                 self.flag(cause, declined=True, doubted=True)

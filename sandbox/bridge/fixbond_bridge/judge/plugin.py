@@ -1,6 +1,5 @@
 """Tells the judge where each test starts and ends, and adds the ledger's notes to the test's event."""
 
-import contextlib
 import sys
 import types
 from collections.abc import Callable, Generator
@@ -15,6 +14,7 @@ from .changes import Changes
 from .judge import Judge
 
 _MAX_WRAPPERS = 20
+_UNEXPLAINED = "It raised an exception that could not be described."
 
 
 class BridgedReporter(Reporter):
@@ -46,11 +46,19 @@ class BridgedReporter(Reporter):
 
     def _settle(self) -> None:
         self._judge.allowance = sys.maxsize
-        with contextlib.suppress(CannotCross):
-            self._judge.catch_up()
+        self._outside_test(self._judge.catch_up)
         waiting = self._ledger.second_opinions
         while waiting:
-            waiting.pop()()
+            self._outside_test(waiting.pop())
+
+    def _outside_test(self, exchange: Callable[[], None]) -> None:
+        """No test is there to take an exception of the subject's, and pytest would end the run on it."""
+        try:
+            exchange()
+        except CannotCross:
+            pass  # The test has its mark.
+        except BaseException:
+            self._ledger.cannot_cross("the subject raised an exception after the test had ended")
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_pycollect_makeitem(self, collector: Any, name: str, obj: Any) -> Any:
@@ -111,10 +119,19 @@ class BridgedReporter(Reporter):
             yield
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-    def pytest_runtest_makereport(self, item: Any) -> Generator[Any]:
+    def pytest_runtest_makereport(self, item: Any, call: Any) -> Generator[None, Any]:
         if self._judge.allowance < 0:
             # Or unittest would go on to fail each of the remaining subtests.
             item.failfast = True
         self._raised = self._raised or self._judge.last_raised
         with self._ledger.paused():
-            yield
+            made = yield
+        # pytest asks the subject's exception about itself, and would take a bad answer for a fault of its own.
+        if made.excinfo is not None and call.excinfo is not None:
+            made.force_result(pytest.TestReport(item.nodeid, item.location, {}, "failed", _UNEXPLAINED, call.when))
+
+    @pytest.hookimpl(hookwrapper=True, specname="pytest_make_collect_report")
+    def pytest_survive_unexplained_import(self, collector: pytest.Collector) -> Generator[None, Any]:
+        made = yield
+        if made.excinfo is not None and issubclass(made.excinfo[0], Exception):
+            made.force_result(pytest.CollectReport(collector.nodeid, "failed", _UNEXPLAINED, None))

@@ -114,6 +114,7 @@ class Lanes:
         self.inboxes: dict[int, SimpleQueue[bytes]] = {}
         self._side = _Stream(side, lost)
         self._side_lock = threading.RLock()
+        self._parity = parity
         self._numbers = itertools.count(2 + parity, 2)
         self._main_thread: int | None = _get_ident()
         self._local = threading.local()
@@ -153,6 +154,9 @@ class Lanes:
             number, frame = self._side.receive_numbered()
             inbox = self.inboxes.get(number)
             if inbox is None:
+                # Only this side opens the lanes of its own parity. This one's thread has ended, or is yet to begin.
+                if number % 2 == self._parity:
+                    continue
                 if len(self.inboxes) > MAX_GUEST_LANES:
                     self.lost(TOO_MANY_THREADS)
                 inbox = self.inboxes[number] = SimpleQueue()

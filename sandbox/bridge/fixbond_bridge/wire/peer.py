@@ -42,6 +42,8 @@ class Peer:
         self.objects: Mapping[int, Any] = {}
         self._lanes, self._side = lanes, side
         self._serials = itertools.count()
+        #: For each request that is serving one of the other side's, its answer, if that has come meanwhile.
+        self._early: dict[int, Message | None] = {}
         self._read = Reading(side, self.links).read
         lanes.listen(self.serve)
 
@@ -53,12 +55,21 @@ class Peer:
         given = self._send(lane, ASK, serial, operation, arguments, [])
         while True:
             message = parse_message(lane.receive()) or self._lanes.lost(_MALFORMED)
-            kind, answered, origin, nodes, trailer = message
-            if kind == ASK:
-                self._answer(lane, message)
-            # Any other serial answers a request that an exception made this thread abandon.
-            elif answered == serial:
+            if message[0] == ASK:
+                self._early[serial] = None
+                try:
+                    self._answer(lane, message)
+                finally:
+                    early = self._early.pop(serial)
+                if early:
+                    message = early
+                    break
+            elif message[1] == serial:
                 break
+            # Any other serial answers a request that an exception made this thread abandon.
+            elif message[1] in self._early:
+                self._early[message[1]] = message
+        kind, _, origin, nodes, trailer = message
         if trailer or len(nodes) != 1 or type(nodes[0]) not in JSON_SCALARS:
             nodes = self._read(nodes, trailer, given)[0]
         if len(nodes) == 1:
