@@ -5,7 +5,9 @@ import { join } from "node:path";
 import { root, run } from "./run.mjs";
 
 const filters = process.argv.slice(2);
-const pythonFolders = ["test/bridge", "verifier-py/tests"].filter((folder) => existsSync(join(root, folder)));
+const pythonFolders = ["test/bridge", "test/fuzz", "verifier-py/tests"].filter((folder) =>
+  existsSync(join(root, folder)),
+);
 const runners = [
   (report) => [
     "node_modules/.bin/vitest",
