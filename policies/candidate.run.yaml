@@ -6,6 +6,7 @@ facts:
   now: time
   jobState: state
   jobDeadline: time
+  jobIsolation: isolation
   runsOver: bool
   judgedSubmissions: int
   runAttempts: int
@@ -14,6 +15,9 @@ facts:
 rules:
   job_awaits_verdict: jobState == "submitted" && now < jobDeadline
   runs_are_needed: runsOver == false
+  sandbox_meets_terms: >-
+    parameters.sandbox == jobIsolation || parameters.sandbox == "microvm" ||
+    (parameters.sandbox == "container" && jobIsolation == "bubblewrap")
   # A denial that rests on judgedSubmissions or runAttempts is for good, and the job is held.
   three_judged_submissions: judgedSubmissions < 3
   # An attempt is lost when its worker dies.
@@ -25,10 +29,12 @@ examples:
     context: { actor: worker-1, role: worker }
     parameters:
       job: "a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1"
+      sandbox: container
     facts:
       now: 1999
       jobState: submitted
       jobDeadline: 2000
+      jobIsolation: bubblewrap
       runsOver: false
       judgedSubmissions: 2
       runAttempts: 19
@@ -54,3 +60,7 @@ examples:
     facts: { runAttempts: 20, agentRunsLastHour: 1000 }
     expect: deny
     broken: [attempts_quota, hourly_quota]
+  - name: a sandbox that is weaker than the terms demand
+    facts: { jobIsolation: microvm }
+    expect: deny
+    broken: [sandbox_meets_terms]

@@ -3,12 +3,18 @@ action: evidence.submit
 class: R1
 
 facts:
+  jobIsolation: isolation
   runWorker: name
+  runSandbox: isolation
   runReported: bool
   receiptsIssued: int
 
 rules:
   from_its_worker: context.actor == runWorker
+  from_its_sandbox: parameters.sandbox == runSandbox
+  sandbox_meets_terms: >-
+    parameters.sandbox == jobIsolation || parameters.sandbox == "microvm" ||
+    (parameters.sandbox == "container" && jobIsolation == "bubblewrap")
   one_report: runReported == false
   not_yet_judged: receiptsIssued == 0
 
@@ -18,8 +24,11 @@ examples:
     parameters:
       job: "a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1"
       run: 1
+      sandbox: container
     facts:
+      jobIsolation: container
       runWorker: worker-1
+      runSandbox: container
       runReported: false
       receiptsIssued: 0
     expect: allow
@@ -31,6 +40,14 @@ examples:
     facts: { runReported: true, receiptsIssued: 1 }
     expect: deny
     broken: [one_report, not_yet_judged]
+  - name: evidence from a weaker sandbox
+    parameters: { sandbox: bubblewrap }
+    expect: deny
+    broken: [from_its_sandbox, sandbox_meets_terms]
+  - name: evidence that claims a stronger one than was granted
+    parameters: { sandbox: microvm }
+    expect: deny
+    broken: [from_its_sandbox]
   - name: an agent
     context: { role: agent }
     expect: deny

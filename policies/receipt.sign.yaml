@@ -7,6 +7,7 @@ facts:
   jobState: state
   jobTask: digest
   jobPatch: digest
+  jobIsolation: isolation
   taskScreening: screening
   policyInForce: digest
   receiptsIssued: int
@@ -18,6 +19,7 @@ facts:
   receiptPolicy: digest
   receiptReason: reason
   receiptRuns: int
+  receiptSandbox: isolation
   receiptApproved: bool
   taskApproved: bool
   hiddenTotal: int
@@ -42,6 +44,10 @@ rules:
   second_check_agrees: >-
     receiptVerdict == "INCONCLUSIVE" || (secondCheck == "agree" && secondVerdict == receiptVerdict)
   task_is_admitted: receiptVerdict == "INCONCLUSIVE" || taskScreening in ["proven", "unproven"]
+  sandbox_meets_terms: >-
+    receiptVerdict == "INCONCLUSIVE" || (receiptVerdict == "FAIL" && receiptRuns == 0) ||
+    receiptSandbox == jobIsolation || receiptSandbox == "microvm" ||
+    (receiptSandbox == "container" && jobIsolation == "bubblewrap")
   pass_needs_proven_task: receiptVerdict != "PASS" || taskScreening == "proven"
   pass_needs_every_test: >-
     receiptVerdict != "PASS" ||
@@ -63,6 +69,7 @@ examples:
       jobState: submitted
       jobTask: &task "b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2"
       jobPatch: &patch "c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3"
+      jobIsolation: bubblewrap
       taskScreening: proven
       policyInForce: &policy "e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5"
       receiptsIssued: 0
@@ -74,6 +81,7 @@ examples:
       receiptPolicy: *policy
       receiptReason: ALL_TESTS_PASSED
       receiptRuns: 3
+      receiptSandbox: bubblewrap
       receiptApproved: true
       taskApproved: true
       hiddenTotal: 4
@@ -101,6 +109,10 @@ examples:
     facts: { taskScreening: not_admitted }
     expect: deny
     broken: [task_is_admitted, pass_needs_proven_task]
+  - name: a PASS from a weaker sandbox than the terms demand
+    facts: { jobIsolation: container }
+    expect: deny
+    broken: [sandbox_meets_terms]
   - name: a PASS with one test short
     facts: { regressionPassed: 19 }
     expect: deny

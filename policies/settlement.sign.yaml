@@ -9,11 +9,14 @@ facts:
   jobTask: digest
   jobAgent: address
   jobPatch: digest
+  jobIsolation: isolation
   receiptId: digest
   receiptJob: digest
   receiptTask: digest
   receiptPatch: digest
   receiptVerdict: verdict
+  receiptSandbox: isolation
+  receiptRuns: int
   secondCheck: opinion
   secondVerdict: verdict
   taskScreening: screening
@@ -24,6 +27,11 @@ rules:
   task_is_admitted: taskScreening in ["proven", "unproven"]
   pass_needs_proven_task: parameters.verdict != "PASS" || taskScreening == "proven"
   second_check_agrees: secondCheck == "agree" && secondVerdict == receiptVerdict
+  # Only the FAIL for a patch that never came rests on no sandbox.
+  sandbox_meets_terms: >-
+    (receiptVerdict == "FAIL" && receiptRuns == 0) ||
+    receiptSandbox == jobIsolation || receiptSandbox == "microvm" ||
+    (receiptSandbox == "container" && jobIsolation == "bubblewrap")
   job_awaits_verdict: jobState == "submitted" && now < jobDeadline
   patch_is_committed: parameters.patch == jobPatch
   payee_is_claiming_agent: parameters.payee == jobAgent
@@ -50,11 +58,14 @@ examples:
       jobTask: &task "b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2b2"
       jobAgent: *agent
       jobPatch: *patch
+      jobIsolation: container
       receiptId: *receipt
       receiptJob: *job
       receiptTask: *task
       receiptPatch: *patch
       receiptVerdict: PASS
+      receiptSandbox: microvm
+      receiptRuns: 3
       secondCheck: agree
       secondVerdict: PASS
       taskScreening: proven
@@ -85,6 +96,14 @@ examples:
     facts: { secondVerdict: FAIL }
     expect: deny
     broken: [second_check_agrees]
+  - name: a PASS from a weaker sandbox than the terms demand
+    facts: { receiptSandbox: bubblewrap }
+    expect: deny
+    broken: [sandbox_meets_terms]
+  - name: a FAIL for which nothing ran
+    parameters: { verdict: FAIL }
+    facts: { receiptVerdict: FAIL, secondVerdict: FAIL, receiptSandbox: bubblewrap, receiptRuns: 0 }
+    expect: allow
   - name: a hold
     parameters: { verdict: INCONCLUSIVE }
     facts: { receiptVerdict: INCONCLUSIVE, secondVerdict: INCONCLUSIVE }

@@ -60,6 +60,7 @@ examples:
       verdictWindow: 3600
       disputeWindow: 1
       reviewWindow: 86400
+      isolation: bubblewrap
     facts:
       now: 1000
       jobState: none

@@ -1,6 +1,7 @@
 export type { Expectations } from "./checks/expectations.js";
 export type { ExportedTask, FileTree } from "./checks/task.js";
 export type { FileContent } from "./encoding/read-json-file.js";
+export type { Isolation } from "./format/isolation.js";
 export type { Predicate, Statement, Verdict } from "./format/statement.js";
 export type { Terms } from "./format/terms.js";
 export type { ErrorCode } from "./rejection.js";

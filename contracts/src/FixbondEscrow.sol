@@ -139,8 +139,10 @@ contract FixbondEscrow is EIP712, SettlementKeys, Credits {
     /// @dev A disputed job can still be frozen, with its deadline unchanged: a frozen FAIL unwinds where a disputed
     /// one stands, and an agent must not lose that by having disputed first.
     function freeze(Terms calldata terms, bytes calldata signature) external nonReentrant {
-        bool disputed = _jobs[jobId(terms)].hold == Hold.Dispute;
-        (bytes32 id, Record storage job) = _running(terms, disputed ? State.Held : State.Judged);
+        bytes32 id = jobId(terms);
+        Record storage job = _jobs[id];
+        if (job.state != (job.hold == Hold.Dispute ? State.Held : State.Judged)) revert EscrowWrongState(job.state);
+        _requireBefore(job.deadline);
         _recoverKey(_hashTypedDataV4(Messages.hashFreeze(id, job)), signature, _keyOf(job));
         _hold(id, terms, Hold.Freeze);
     }

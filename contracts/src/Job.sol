@@ -21,6 +21,15 @@ struct Terms {
     uint32 verdictWindow;
     uint32 disputeWindow;
     uint32 reviewWindow;
+    /// The weakest sandbox in which the patch may run. The contract only binds it: a verdict's receipt shows what ran.
+    Isolation isolation;
+}
+
+/// @notice From the weakest to the strongest.
+enum Isolation {
+    Bubblewrap,
+    Container,
+    Microvm
 }
 
 enum State {

@@ -9,7 +9,7 @@ library Messages {
     bytes32 private constant _TERMS = keccak256(
         "Terms(bytes32 salt,bytes32 task,address client,address reviewer,bytes32 invited,address token,"
         "uint256 bounty,uint256 deposit,uint256 bond,uint64 fundBy,uint32 claimWindow,uint32 submitWindow,"
-        "uint32 verdictWindow,uint32 disputeWindow,uint32 reviewWindow)"
+        "uint32 verdictWindow,uint32 disputeWindow,uint32 reviewWindow,uint8 isolation)"
     );
     bytes32 private constant _VERDICT =
         keccak256("Verdict(bytes32 job,bytes32 patch,address payee,uint8 verdict,bytes32 receipt)");

@@ -3,7 +3,7 @@ pragma solidity ^0.8.28;
 
 import {Credits} from "../src/Credits.sol";
 import {FixbondEscrow} from "../src/FixbondEscrow.sol";
-import {Outcome, State, Terms} from "../src/Job.sol";
+import {Isolation, Outcome, State, Terms} from "../src/Job.sol";
 import {SettlementKeys} from "../src/SettlementKeys.sol";
 import {Fixture} from "./support/Fixture.sol";
 import {Signing} from "./support/Signing.sol";
@@ -41,7 +41,32 @@ contract FundingTest is Fixture {
         VM.assertEq(token.balanceOf(address(escrow)), BOUNTY, "escrow");
     }
 
-    function testFuzz_theIdIsTheTermsDigest(Terms memory any) external view {
+    function test_theSignatureBindsTheIsolation() external {
+        terms.isolation = Isolation.Microvm;
+        bytes memory signature = Signing.sign(KEY, _id());
+        terms.isolation = Isolation.Container;
+        VM.prank(CLIENT);
+        (bool funded,) = address(escrow).call(abi.encodeCall(escrow.fund, (terms, signature)));
+        VM.assertEq(funded ? 1 : 0, 0, "funded");
+    }
+
+    function test_anUnknownIsolationHasNoId() external view {
+        bytes memory data = abi.encodeCall(escrow.jobId, (terms));
+        for (uint8 number = 2; number <= 3; number++) {
+            data[data.length - 1] = bytes1(number);
+            (bool known,) = address(escrow).staticcall(data);
+            VM.assertEq(known ? 1 : 0, number == 2 ? 1 : 0, "known");
+        }
+    }
+
+    /// @dev The fuzzer would draw numbers that are no Isolation, so the terms come as words.
+    function testFuzz_theIdIsTheTermsDigest(uint256[16] memory words) external view {
+        uint16[16] memory bits = [256, 256, 160, 160, 256, 160, 256, 256, 256, 64, 32, 32, 32, 32, 32, 8];
+        for (uint256 i = 0; i < 16; i++) {
+            words[i] >>= 256 - bits[i];
+        }
+        words[15] %= 3;
+        Terms memory any = abi.decode(abi.encode(words), (Terms));
         VM.assertEq(escrow.jobId(any), Signing.ofTerms(address(escrow), any), "id");
     }
 

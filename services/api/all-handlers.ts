@@ -29,7 +29,7 @@ export function allHandlers(parts: Parts, options: HandlerOptions): Handlers<typ
     ...publicHandlers(parts, options),
     ...accountHandlers(parts),
     ...taskHandlers(parts),
-    ...jobHandlers(parts),
+    ...jobHandlers(parts, options),
     ...holdHandlers(parts),
     ...webhookHandlers(parts, options),
     ...forWorkers,

@@ -16,7 +16,7 @@ import { jsonDigest, saltedDigest } from "../verdict/screening/seal.js";
 /** A judgement, or its like for a submission that never reached a sandbox. */
 interface Findings extends Omit<Judgement, "decision" | "sandbox"> {
   readonly decision: Pick<Predicate, "verdict" | "reason">;
-  readonly sandbox: Pick<Predicate["sandbox"], "name" | "version" | "limitedBy">;
+  readonly sandbox: Omit<Predicate["sandbox"], keyof typeof PINNED>;
 }
 
 /** What a local receipt says. Each member is picked by name, so no secret added to the seal can slip in. */
@@ -47,11 +47,27 @@ export function makeStatement(judgement: Findings, now: Date): Statement {
       environment: seal.environment && jsonDigest(seal.environment),
       evidence: saltedDigest(seal.salt, "evidence", jsonDigest(evidence)),
       counts: countEvidence(evidence),
-      sandbox: { name: sandbox.name, version: clip(sandbox.version), limitedBy: sandbox.limitedBy, ...PINNED },
+      sandbox: sandboxOf(sandbox),
       fixbondVersion: packageVersion,
       terms: null,
       policy: null,
     },
+  };
+}
+
+function sandboxOf({
+  name,
+  version,
+  limitedBy,
+  image,
+  accelerator,
+  runtime,
+}: Findings["sandbox"]): Predicate["sandbox"] {
+  return {
+    ...{ name, version: clip(version), limitedBy, ...PINNED },
+    ...(image !== undefined && { image }),
+    ...(accelerator !== undefined && { accelerator }),
+    ...(runtime !== undefined && { runtime: clip(runtime) }),
   };
 }
 

@@ -1,5 +1,17 @@
 import { z } from "zod";
-import { address, count, digest, hold, instant, ledgerTime, money, outcome, text, verdict } from "./scalars.js";
+import {
+  address,
+  count,
+  digest,
+  hold,
+  instant,
+  isolation,
+  ledgerTime,
+  money,
+  outcome,
+  text,
+  verdict,
+} from "./scalars.js";
 import { limits, testSets } from "./task.js";
 
 /** `unfunded` has signed terms and no money yet, and `lapsed` never got any. The others are the ledger's states. */
@@ -36,6 +48,7 @@ export const terms = z.object({
   bond: money,
   fundBy: count,
   ...windows.shape,
+  isolation,
 });
 
 export const newJob = z.strictObject({
@@ -47,6 +60,8 @@ export const newJob = z.strictObject({
   reviewer: address.optional(),
   /** Without it, the job is public. */
   invited: z.array(address).max(5000).optional(),
+  /** The weakest sandbox in which a patch may run. The terms never have less than the service's own minimum. */
+  isolation: isolation.optional(),
   fundWithin: window.optional(),
   ...windows.partial().shape,
 });

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { ISOLATIONS } from "../../verifier-js/format/isolation.js";
 
 export const digest = z.string().regex(/^[0-9a-f]{64}$/, "Expected 64 hex digits in lower case, without 0x");
 /** Requests may give an address in any case. Responses have it in lower case. */
@@ -29,6 +30,9 @@ export type Role = z.infer<typeof role>;
 export const verdict = z.enum(["PASS", "FAIL", "INCONCLUSIVE"]);
 export const outcome = z.enum(["pay", "refund", "unwind"]);
 export const hold = z.enum(["inconclusive", "dispute", "freeze", "untrusted-key"]);
+
+/** A sandbox, from the weakest to the strongest. */
+export const isolation = z.enum(ISOLATIONS);
 
 export const diagnostic = z.object({
   code: z.string(),

@@ -207,7 +207,7 @@ export const PROBES: Record<RouteName, Probe> = {
   listDeliveries: onWebhook(true),
   deleteWebhook: onWebhook(MOVE),
 
-  greetService: { callers: worker },
+  greetService: { callers: worker, input: body({}) },
   // A worker may take any work that waits. What another holds, it must not get, prolong or end.
   takeLease: {
     callers: worker,

@@ -17,7 +17,7 @@ const types = {
   Terms: members(
     "bytes32 salt,bytes32 task,address client,address reviewer,bytes32 invited,address token,uint256 bounty," +
       "uint256 deposit,uint256 bond,uint64 fundBy,uint32 claimWindow,uint32 submitWindow,uint32 verdictWindow," +
-      "uint32 disputeWindow,uint32 reviewWindow",
+      "uint32 disputeWindow,uint32 reviewWindow,uint8 isolation",
   ),
   Verdict: members("bytes32 job,bytes32 patch,address payee,uint8 verdict,bytes32 receipt"),
   Freeze: members("bytes32 job,bytes32 receipt"),
@@ -73,7 +73,7 @@ export async function meteredJob(url: string) {
     ...{ salt: word("salt"), task: word("task"), invited: toHex(0, { size: 32 }), token, fundBy: 4_000_000_000n },
     ...{ client: client.address, reviewer: reviewer.address, bounty: 500_000_000n, deposit: 25_000_000n },
     ...{ bond: 50_000_000n, claimWindow: 604_800, submitWindow: 86_400, verdictWindow: 86_400 },
-    ...{ disputeWindow: 259_200, reviewWindow: 604_800 },
+    ...{ disputeWindow: 259_200, reviewWindow: 604_800, isolation: 2 },
   };
   const read = { address: escrow, abi: fixbondEscrowAbi } as const;
   const job = await chain.readContract({ ...read, functionName: "jobId", args: [terms] });

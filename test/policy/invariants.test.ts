@@ -68,6 +68,8 @@ test.each<[ActionType, string, string, string]>([
   ["job.expire", "never_a_payout", " && jobKeyRevoked", ""],
   ["fix.show", "passed_or_paid", '== "PASS"', '!= "NONE"'],
   ["candidate.run", "job_awaits_verdict", '== "submitted"', 'in ["claimed", "submitted"]'],
+  ["candidate.run", "sandbox_meets_terms", ' && jobIsolation == "bubblewrap"', ""],
+  ["settlement.sign", "sandbox_meets_terms", " && receiptRuns == 0", ""],
   ["patch.submit", "from_claiming_agent", "==", "!="],
 ])("%s is unsound when %s has %j changed to %j", (type, rule, from, to) =>
   expectBroken(type, ({ rules }) => (rules![rule] = String(rules![rule]).replace(from, to))),

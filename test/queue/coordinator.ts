@@ -7,6 +7,7 @@ import { workerHandlers } from "../../services/api/handlers/worker-handlers.js";
 import { createClient } from "../../services/client/index.js";
 import { createAccount } from "../../services/jobs/accounts/accounts.js";
 import { issueToken } from "../../services/jobs/accounts/tokens.js";
+import type { FleetSettings } from "../../services/jobs/fleet/offered-isolation.js";
 import { openNotifications } from "../../services/jobs/notifications.js";
 import { openQueue } from "../../services/jobs/queue/open-queue.js";
 import { queueDuties } from "../../services/jobs/queue/queue-duties.js";
@@ -18,7 +19,7 @@ export const until = <T>(check: () => T | Promise<T>): Promise<T> =>
   vi.waitFor(check, { timeout: 120_000, interval: 25 });
 
 /** The part of the service that workers meet, for the running test. No duty runs before `runDuties`. */
-export async function coordinator(world: World, settings: { leaseSeconds: number; redisUrl?: string }) {
+export async function coordinator(world: World, settings: FleetSettings & { leaseSeconds: number; redisUrl?: string }) {
   const { db, gate, home, journal } = world;
   const { rows } = await sql<{ name: string }>`select current_database() as name`.execute(db);
   const databaseUrl = inject("databaseServer").url.replace("/postgres?", `/${rows[0]!.name}?`);

@@ -73,7 +73,9 @@ test("every reason is listed with its verdict, and has a rule", () => {
 });
 
 test("every member that fixbond writes is described", () => {
-  const { predicate, ...outer } = makeStatement(judgementOf(), new Date());
+  const optional = { image: "1d".repeat(32), accelerator: "tcg", runtime: "runc" } as const;
+  const sandbox = { ...judgementOf().sandbox, ...optional };
+  const { predicate, ...outer } = makeStatement({ ...judgementOf(), sandbox }, new Date());
   const members = [...Object.keys(outer), "predicate", ...leaves(predicate).map(([path]) => path)];
   expect(new Set(names(section("### The statement")))).toEqual(new Set(members));
   expect(new Set(names(section("### The key list")))).toEqual(

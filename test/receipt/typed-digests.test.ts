@@ -7,6 +7,7 @@ import { secretSigner } from "../../services/signing/signers/secret-signer.js";
 import { addressOf } from "../../verifier-js/crypto/secp256k1.js";
 import { decisionDigest } from "../../verifier-js/format/decision.js";
 import { freezeDigest } from "../../verifier-js/format/freeze.js";
+import { ISOLATIONS } from "../../verifier-js/format/isolation.js";
 import { verdictDigest } from "../../verifier-js/format/settlement.js";
 import { jobId, termsShape } from "../../verifier-js/format/terms.js";
 
@@ -38,15 +39,17 @@ test("a job's id is viem's digest of its terms", () => {
     ...{ salt: word, task: word, client: address, reviewer: address, invited: word, token: address },
     ...{ bounty: amount, deposit: amount, bond: amount, fundBy: fc.maxSafeNat(), claimWindow: seconds },
     ...{ submitWindow: seconds, verdictWindow: seconds, disputeWindow: seconds, reviewWindow: seconds },
+    isolation: fc.constantFrom(...ISOLATIONS),
   });
   const struct =
     "bytes32 salt, bytes32 task, address client, address reviewer, bytes32 invited, address token, uint256 bounty, " +
     "uint256 deposit, uint256 bond, uint64 fundBy, uint32 claimWindow, uint32 submitWindow, uint32 verdictWindow, " +
-    "uint32 disputeWindow, uint32 reviewWindow";
+    "uint32 disputeWindow, uint32 reviewWindow, uint8 isolation";
   const property = fc.property(terms, fc.boolean(), (drawn, shadow) => {
     const value = shadow ? { ...drawn, chainId: 0 } : drawn;
     expect(termsShape.fault(value, "$")).toBeUndefined();
-    expect(jobId(value)).toBe(viemDigest(value, "Terms", struct, value));
+    const isolation = { bubblewrap: 0, container: 1, microvm: 2 }[value.isolation];
+    expect(jobId(value)).toBe(viemDigest(value, "Terms", struct, { ...value, isolation }));
   });
   fc.assert(property, RUNS);
 });

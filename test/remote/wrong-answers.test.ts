@@ -28,6 +28,7 @@ const service = {
   ledger,
   limits,
   witnesses: [],
+  isolation: { minimum: "bubblewrap", offered: ["bubblewrap"] },
 };
 const account = { name: "acme", role: "client", address: address(3), createdAt: at };
 const task = {
@@ -44,6 +45,7 @@ const terms: Terms = {
     verdictWindow: DAY,
     disputeWindow: 3 * DAY,
     reviewWindow: 7 * DAY,
+    isolation: "bubblewrap",
   },
 };
 const id = jobId(terms);
@@ -80,7 +82,7 @@ it.each<Partial<Terms>>([
   ...(["bounty", "deposit", "bond"] as const).map((name) => ({ [name]: "7" })),
   ...["claim", "submit", "verdict", "dispute", "review"].map((name) => ({ [`${name}Window`]: 1 })),
   ...(["client", "reviewer", "token", "contract"] as const).map((name) => ({ [name]: address(9) })),
-  ...[{ task: digest(9) }, { invited: digest(9) }, { chainId: 1 }],
+  ...[{ task: digest(9) }, { invited: digest(9) }, { chainId: 1 }, { isolation: "microvm" as const }],
 ])("does not fund terms with %j", async (change) => {
   const ran = await against({ jobs: json(jobOf({ ...terms, ...change }), 201) }, post);
   expect(ran).toMatchObject({ status: 4, writes: ["/v1/jobs"], stderr: expect.stringContaining("[SERVER_MISMATCH]") });
@@ -104,6 +106,11 @@ it("tells an operator to use a party's token, and not to prove a wallet", async 
 it("refuses too long a window before it sends anything", async () => {
   const ran = await against({}, [...post, "--claim-window", "91d"]);
   expect(ran).toMatchObject({ seen: [], stderr: expect.stringContaining("from 1s to 90d") });
+});
+
+it("refuses a demand that the service does not offer before it sends anything", async () => {
+  const ran = await against({}, [...post, "--isolation", "microvm"]);
+  expect(ran).toMatchObject({ status: 3, writes: [], stderr: expect.stringContaining("[ISOLATION_UNAVAILABLE]") });
 });
 
 it("signs no decision for a job that is not held", async () => {

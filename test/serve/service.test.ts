@@ -165,7 +165,7 @@ test("the first token is offered until it has been shown, and a worker's lasts o
   await expect(authenticate(parts, offered[0]!)).rejects.toThrow("revoked");
   expect(await authenticate(parts, offered[1]!)).toMatchObject({ role: "operator" });
 
-  const { token, renewal, close } = await issueWorkerToken(parts);
+  const { token, renewal, close } = await issueWorkerToken(parts, "bubblewrap");
   now += 601_000;
   await expect(authenticate(parts, token)).rejects.toThrow("expired");
   await renewal.round(new AbortController().signal);

@@ -17,7 +17,7 @@ function faultOf(flags: SettingFlags, env: NodeJS.ProcessEnv = {}): string {
 test("with no settings, it is a private service on loopback with the local chain and one worker", () => {
   expect(readSettings({}, { DATABASE_URL: " " })).toEqual({
     ...{ host: "127.0.0.1", port: 8420, chain: "local", workers: 1, sandbox: "bubblewrap", logLevel: "info" },
-    ...{ workersBesideKeys: false, privateWebhooks: false, lease: 30 },
+    ...{ workersBesideKeys: false, privateWebhooks: false, lease: 30, minIsolation: "bubblewrap" },
   });
 });
 
@@ -57,6 +57,8 @@ test.each<SettingFlags>([
   { chain: "mainnet" },
   { confirmations: "3" },
   { workers: "-1" },
+  { minIsolation: "docker" },
+  { sandbox: "container", minIsolation: "microvm" },
   { lease: "30" },
   { privateWebhooks: "perhaps" },
   { metricsReaders: "," },

@@ -57,6 +57,7 @@ export function testTerms({ chainId, contract, token }: Ledger, changes: Partial
     verdictWindow: 3000,
     disputeWindow: 4000,
     reviewWindow: 5000,
+    isolation: "bubblewrap",
     ...changes,
   };
 }

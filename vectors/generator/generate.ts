@@ -4,6 +4,7 @@ import type { ErrorCode, Statement } from "../../verifier-js/index.js";
 import { bindingCases, boundFiles } from "./cases/bindings.js";
 import { decisionCases } from "./cases/decisions.js";
 import { fileCases } from "./cases/files.js";
+import { isolationCases } from "./cases/isolation.js";
 import { journalCases } from "./cases/journal-proofs.js";
 import { keyListCases } from "./cases/key-lists.js";
 import { serviceCases } from "./cases/service.js";
@@ -54,6 +55,7 @@ export function generateVectors(): Tree {
     ...signatureCases,
     ...bindingCases,
     ...serviceCases,
+    ...isolationCases,
     ...journalCases,
     ...settlementCases,
     ...stolenKeyCases,

@@ -50,6 +50,7 @@ export const TERMS: Terms = {
   verdictWindow: 7200,
   disputeWindow: 172_800,
   reviewWindow: 90,
+  isolation: "bubblewrap",
 };
 
 export const SERVICE_PREDICATE = {

@@ -32,14 +32,10 @@ const predicateShape = openObject({
   environment: nullable(digest),
   evidence: digest,
   counts: openObject({ runs: count, hidden: tally, regression: tally, inProcess: tally, delegatedComparisons: count }),
-  sandbox: openObject({
-    name: label,
-    version: label,
-    limitedBy: label,
-    timeZone: label,
-    locale: label,
-    hashSeed: count,
-  }),
+  sandbox: openObject(
+    { name: label, version: label, limitedBy: label, timeZone: label, locale: label, hashSeed: count },
+    { image: digest, accelerator: label, runtime: label },
+  ),
   fixbondVersion: label,
   terms: nullable(openObject({})),
   policy: nullable(digest),

@@ -1,11 +1,13 @@
 import { typedDigest } from "../crypto/eip712.js";
-import { address, amount, count, digest, integer } from "./scalars.js";
+import { ISOLATIONS } from "./isolation.js";
+import { address, amount, count, digest, integer, oneOf } from "./scalars.js";
 import { closedObject, type TypeOf } from "./shape.js";
 
 export const TERMS_TYPE =
   "Terms(bytes32 salt,bytes32 task,address client,address reviewer,bytes32 invited,address token," +
   "uint256 bounty,uint256 deposit,uint256 bond,uint64 fundBy," +
-  "uint32 claimWindow,uint32 submitWindow,uint32 verdictWindow,uint32 disputeWindow,uint32 reviewWindow)";
+  "uint32 claimWindow,uint32 submitWindow,uint32 verdictWindow,uint32 disputeWindow,uint32 reviewWindow," +
+  "uint8 isolation)";
 
 export const MAX_WINDOW_SECONDS = 90 * 86_400;
 
@@ -34,6 +36,8 @@ export const termsShape = closedObject({
   verdictWindow: seconds,
   disputeWindow: seconds,
   reviewWindow: seconds,
+  /** The weakest sandbox in which the patch may run. */
+  isolation: oneOf(...ISOLATIONS),
 });
 
 /** What a client funds and an agent claims. */
@@ -44,5 +48,6 @@ export function jobId(terms: Terms): string {
   const { salt, task, client, reviewer, invited, token, fundBy } = terms;
   const money = [terms.bounty, terms.deposit, terms.bond].map((decimal) => BigInt(decimal));
   const windows = [terms.claimWindow, terms.submitWindow, terms.verdictWindow, terms.disputeWindow, terms.reviewWindow];
-  return typedDigest(terms, TERMS_TYPE, [salt, task, client, reviewer, invited, token, ...money, fundBy, ...windows]);
+  const members = [salt, task, client, reviewer, invited, token, ...money, fundBy, ...windows];
+  return typedDigest(terms, TERMS_TYPE, [...members, ISOLATIONS.indexOf(terms.isolation)]);
 }

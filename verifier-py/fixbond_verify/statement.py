@@ -8,6 +8,7 @@ from .errors import RefusalError
 from .field import Field
 from .json_text import Json
 from .payload import parse_payload
+from .sandbox import Sandbox, read_sandbox
 
 Verdict = Literal["PASS", "FAIL", "INCONCLUSIVE"]
 VERDICTS: tuple[Verdict, ...] = ("PASS", "FAIL", "INCONCLUSIVE")
@@ -53,6 +54,7 @@ class Statement:
     in_process: Group
     set_aside_total: int
     set_aside_paths: tuple[str, ...]
+    sandbox: Sandbox
     has_terms: bool
 
     @property
@@ -87,6 +89,7 @@ def read_statement(payload: bytes) -> Statement:
         in_process=_read_group(counts["inProcess"]),
         set_aside_total=set_aside["total"].count(),
         set_aside_paths=_read_labels(set_aside["paths"]),
+        sandbox=read_sandbox(predicate["sandbox"]),
         has_terms=terms is not None or policy is not None,
     )
 
@@ -96,9 +99,6 @@ def _check_descriptive_members(predicate: Field) -> None:
     _read_labels(predicate["candidate"]["repairs"])
     predicate["evidence"].digest()
     predicate["counts"]["delegatedComparisons"].count()
-    for name in ("name", "version", "limitedBy", "timeZone", "locale"):
-        predicate["sandbox"][name].label()
-    predicate["sandbox"]["hashSeed"].count()
     predicate["fixbondVersion"].label()
 
 

@@ -15,13 +15,13 @@ library Signing {
         bytes32 typeHash = keccak256(
             "Terms(bytes32 salt,bytes32 task,address client,address reviewer,bytes32 invited,address token,"
             "uint256 bounty,uint256 deposit,uint256 bond,uint64 fundBy,uint32 claimWindow,uint32 submitWindow,"
-            "uint32 verdictWindow,uint32 disputeWindow,uint32 reviewWindow)"
+            "uint32 verdictWindow,uint32 disputeWindow,uint32 reviewWindow,uint8 isolation)"
         );
         bytes memory parties = abi.encode(typeHash, t.salt, t.task, t.client, t.reviewer, t.invited);
         bytes memory money = abi.encode(t.token, t.bounty, t.deposit, t.bond, t.fundBy);
         bytes memory windows =
             abi.encode(t.claimWindow, t.submitWindow, t.verdictWindow, t.disputeWindow, t.reviewWindow);
-        return _digest(escrow, bytes.concat(parties, money, windows));
+        return _digest(escrow, bytes.concat(parties, money, windows, abi.encode(t.isolation)));
     }
 
     function ofVerdict(address escrow, bytes32 job, bytes32 patch, address payee, Verdict verdict, bytes32 receipt)

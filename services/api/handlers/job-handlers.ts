@@ -2,6 +2,7 @@ import { downloadFix, downloadJob, receiptFile } from "../../jobs/actions/delive
 import { openJob } from "../../jobs/actions/open-job.js";
 import { cancelJob, claimJob, disputeJob, fundJob } from "../../jobs/actions/party-calls.js";
 import { submitPatch } from "../../jobs/actions/submit-patch.js";
+import type { FleetSettings } from "../../jobs/fleet/offered-isolation.js";
 import type { Parts } from "../../jobs/parts.js";
 import { followEvents } from "../../jobs/records/follow-events.js";
 import { readJobEvents } from "../../jobs/records/job-events.js";
@@ -12,9 +13,9 @@ import { Refusal } from "../../verdict/diagnostic.js";
 import type { JOB_ROUTES } from "../../wire/routes/job-routes.js";
 import type { Handlers } from "../handlers.js";
 
-export function jobHandlers(parts: Parts): Handlers<typeof JOB_ROUTES> {
+export function jobHandlers(parts: Parts, fleet: FleetSettings = {}): Handlers<typeof JOB_ROUTES> {
   return {
-    openJob: async ({ caller, body }) => viewJob(parts, caller, await openJob(parts, caller, body)),
+    openJob: async ({ caller, body }) => viewJob(parts, caller, await openJob(parts, caller, body, fleet)),
     listJobs: ({ caller, query }) => listJobs(parts, caller, { ...query, mine: query.mine === "true" }),
     getJob: ({ caller, params }) => viewJob(parts, caller, params.job),
 

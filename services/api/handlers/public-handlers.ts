@@ -1,10 +1,12 @@
 import { z } from "zod";
 import { packageVersion } from "../../../sandbox/package-root.js";
+import { LEAST_ISOLATION } from "../../../verifier-js/format/isolation.js";
 import { COSIGNATURE } from "../../../verifier-js/journal/signed-note.js";
 import { formatVerifierKey } from "../../../verifier-js/journal/verifier-key.js";
 import type { LocalChain } from "../../escrow/local/open-local-chain.js";
 import type { Caller } from "../../jobs/caller.js";
 import { decodeCursor, toPage } from "../../jobs/cursor.js";
+import { type FleetSettings, offeredIsolation } from "../../jobs/fleet/offered-isolation.js";
 import type { Metrics } from "../../jobs/metrics/open-metrics.js";
 import type { Parts } from "../../jobs/parts.js";
 import { ledgerName, readCursor } from "../../jobs/records/ledger-cursor.js";
@@ -26,7 +28,7 @@ import type { Limits } from "../limits.js";
 
 const TRUST_FRESH_MS = 2000;
 
-export interface PublicOptions {
+export interface PublicOptions extends FleetSettings {
   readonly limits: Limits;
   readonly local: LocalChain | undefined;
   readonly keys: () => Promise<KeyStatus>;
@@ -44,7 +46,7 @@ export function publicHandlers(parts: Parts, options: PublicOptions): Handlers<t
     (await readCursor(db, ledgerName(escrow.ledger))).time || escrow.now();
   return {
     async getService({ caller, publicUrl }) {
-      const [{ root, list }, now] = await Promise.all([keys(), ledgerTime()]);
+      const [{ root, list }, now, offered] = await Promise.all([keys(), ledgerTime(), offeredIsolation(db, options)]);
       return {
         ...{ version: packageVersion, url: publicUrl, root, developmentKeys: list.development },
         witnesses: witnessAddresses(list).map((witness) => formatVerifierKey(witness, COSIGNATURE)),
@@ -52,6 +54,7 @@ export function publicHandlers(parts: Parts, options: PublicOptions): Handlers<t
         now,
         // Whoever has the local chain's URL can move its clock.
         ledger: { ...escrow.ledger, rpcUrl: (caller && local?.url) ?? null },
+        isolation: { minimum: options.minIsolation ?? LEAST_ISOLATION, offered },
         limits: { ...ARCHIVE_LIMITS, ...limits },
       };
     },

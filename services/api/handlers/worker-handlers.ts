@@ -1,6 +1,8 @@
 import { packageVersion } from "../../../sandbox/package-root.js";
 import type { Context } from "../../gate/actions/actions.js";
 import type { Caller } from "../../jobs/caller.js";
+import { admitWorker, notePresence } from "../../jobs/fleet/admit-worker.js";
+import type { FleetSettings } from "../../jobs/fleet/offered-isolation.js";
 import type { Parts } from "../../jobs/parts.js";
 import type { QueueParts } from "../../jobs/queue/finish-work.js";
 import { handOut } from "../../jobs/queue/hand-out.js";
@@ -13,19 +15,24 @@ const asWorker = ({ name, session }: Caller): Context => ({ actor: name, role: "
 
 export function workerHandlers(
   parts: QueueParts & Pick<Parts, "home">,
-  settings: LeaseSettings = DEFAULT_LEASES,
+  settings: LeaseSettings & FleetSettings = DEFAULT_LEASES,
 ): Handlers<typeof WORKER_ROUTES> {
   const { db } = parts;
   const { leaseSeconds } = settings;
   return {
-    greetService: ({ caller }) => Promise.resolve({ worker: caller.name, version: packageVersion, leaseSeconds }),
-    async takeLease({ caller, body }) {
-      return { taken: (await takeLease(db, caller.name, body.offered, settings)) ?? null, leaseSeconds };
+    async greetService({ caller, body }) {
+      await admitWorker(db, caller.name, body.sandbox, settings);
+      return { worker: caller.name, version: packageVersion, leaseSeconds };
+    },
+    async takeLease({ caller, body: { offered, sandbox } }) {
+      await admitWorker(db, caller.name, sandbox, settings);
+      return { taken: (await takeLease(db, caller.name, offered, settings, sandbox)) ?? null, leaseSeconds };
     },
     async takeMaterial({ caller, body }) {
       return { content: await handOut(parts, asWorker(caller), body, settings) };
     },
     async sendHeartbeat({ caller, body }) {
+      await notePresence(db, caller.name, settings);
       return { wanted: (await renewLease(db, { ...body, worker: caller.name }, settings)) !== "unwanted" };
     },
     async giveUpLease({ caller, body }) {

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { withLedgerOptions } from "../escrow/ledger-options.js";
 import type { ExportOptions } from "../gate/export.js";
+import { isolationOption } from "../gate/isolation-option.js";
 import type { JudgeOptions } from "../gate/judge.js";
 import type { TermsOptions } from "../gate/terms.js";
 import { withWindowOptions } from "../gate/window-options.js";
@@ -50,6 +51,7 @@ export function registerGate(program: Command): void {
     .option("--bond <amount>", "what a dispute stakes (default: a tenth of the bounty)")
     .option("--invite <address>", "an agent who may claim; repeatable (default: anyone)", collect)
     .requiredOption("--out <file>", "where to write the terms")
+    .addOption(isolationOption().default("bubblewrap"))
     .addOption(sandboxOption())
     .action(async (task: string, options: TermsOptions) => {
       process.exitCode = await (await import("../gate/terms.js")).terms(task, options);

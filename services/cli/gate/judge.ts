@@ -49,7 +49,13 @@ export async function judge(argument: string, path: string | undefined, options:
     if (patch) {
       // Before an attempt is spent.
       const host = await at.host();
-      await runPatch(gate, service, id, (sealed, bytes) => runForGate(sealed, bytes, host));
+      await runPatch(
+        gate,
+        service,
+        id,
+        (sealed, bytes) => runForGate(sealed, bytes, host),
+        host.sandbox.description.name,
+      );
     }
     progress.step("Issuing the receipt");
     const { message, ...issued } = await issueReceipt(gate, service, id);

@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { existsSync, writeFileSync } from "node:fs";
 import { formatTime } from "../../../verifier-js/format/scalars.js";
 import { jobId, type Terms } from "../../../verifier-js/format/terms.js";
+import { describeDemand } from "../../../verifier-js/words/isolation.js";
 import { formatAmount, parseAmount, type TokenUnit } from "../../escrow/amounts.js";
 import { invitations } from "../../escrow/invitations.js";
 import { signTerms } from "../../gate/steps/open-job.js";
@@ -29,6 +30,7 @@ export interface TermsOptions extends GateCommandOptions, Windows {
   readonly deposit: string;
   readonly bond?: string;
   readonly invite?: readonly string[];
+  readonly isolation: Terms["isolation"];
   readonly fundWithin: number;
   readonly out: string;
 }
@@ -54,6 +56,7 @@ export async function terms(argument: string, options: TermsOptions): Promise<nu
       ...{ invited: invitations(invited).root, token: token.address, ...money },
       fundBy: (await escrow.now()) + options.fundWithin,
       ...{ claimWindow, submitWindow, verdictWindow, disputeWindow, reviewWindow },
+      isolation: options.isolation,
     };
     return { ...created, token, signed: await signTerms(gate, operator, parameters) };
   });
@@ -94,6 +97,7 @@ function describeTerms(signed: Terms, token: TokenUnit, out: string): string[] {
     `  job   ${jobId(signed)}`,
     `  task  ${signed.task}`,
     `  ${amount("bounty")}, ${amount("deposit")}, ${amount("bond")}`,
+    `  a patch runs in ${describeDemand(signed.isolation)}`,
     `The client can fund them with \`fixbond escrow fund\` until ${formatTime(new Date(signed.fundBy * 1000))}.`,
   ];
 }

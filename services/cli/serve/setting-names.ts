@@ -12,7 +12,12 @@ export const SETTING_NAMES = {
   redisUrl: ["--redis-url <url>", "REDIS_URL", "a Redis for the queue (default: the queue is in PostgreSQL)"],
   workers: ["--workers <n>", "FIXBOND_WORKERS", "worker processes on this host; 0 for none (default: 1)"],
   workersBesideKeys: ["--workers-beside-keys", "FIXBOND_WORKERS_BESIDE_KEYS", "run them beside production keys"],
-  sandbox: ["--sandbox <name>", "FIXBOND_SANDBOX", "what isolates their code (default: bubblewrap)"],
+  sandbox: ["--sandbox <name>", "FIXBOND_SANDBOX", "what isolates their code (default: the minimum)"],
+  minIsolation: [
+    "--min-isolation <name>",
+    "FIXBOND_MIN_ISOLATION",
+    "the weakest sandbox that any worker may have (default: bubblewrap)",
+  ],
   lease: ["--lease <time>", "FIXBOND_LEASE", "how long a silent worker keeps its work (default: 30s)"],
   policy: ["--policy <dir>", "FIXBOND_POLICY", "the policy's folder, which is watched (default: fixbond's own)"],
   witnesses: ["--witnesses <pairs>", "FIXBOND_WITNESSES", "NAME=URL for each witness of the journal"],

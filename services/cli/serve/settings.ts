@@ -1,5 +1,6 @@
 import { isIP } from "node:net";
 import { z } from "zod";
+import { ISOLATIONS, LEAST_ISOLATION, meetsIsolation } from "../../../verifier-js/format/isolation.js";
 import { Refusal } from "../../verdict/diagnostic.js";
 import { accountName, address } from "../../wire/scalars.js";
 import { SETTING_NAMES, type SettingFlags, type SettingName } from "./setting-names.js";
@@ -28,7 +29,8 @@ const schema = z.object({
   redisUrl: text((url) => value.isUrl(url, /^rediss?:\/\//), "must be a redis:// or rediss:// URL").optional(),
   workers: value.wholeNumber(0, 64).default(1),
   workersBesideKeys: value.yesOrNo.default(false),
-  sandbox: value.oneOf(["bubblewrap", "container", "microvm"]).default("bubblewrap"),
+  sandbox: value.oneOf(ISOLATIONS).default(LEAST_ISOLATION),
+  minIsolation: value.oneOf(ISOLATIONS).default(LEAST_ISOLATION),
   lease: value.duration("2s", "1h").default(30),
   policy: z.string().optional(),
   witnesses: z.string().optional(),
@@ -51,7 +53,7 @@ export function readSettings(flags: SettingFlags, env: NodeJS.ProcessEnv): Setti
     const trimmed = String(flags[name] ?? env[SETTING_NAMES[name][1]] ?? "").trim();
     if (trimmed !== "") given[name] = trimmed;
   }
-  const parsed = schema.safeParse(given);
+  const parsed = schema.safeParse({ sandbox: minimumOf(given), ...given });
   const faults = [
     ...(parsed.error?.issues ?? []).map(({ path, message }) => `${nameOf(path[0] as SettingName)} ${message}.`),
     ...conflicts(given),
@@ -62,13 +64,21 @@ export function readSettings(flags: SettingFlags, env: NodeJS.ProcessEnv): Setti
   throw new Refusal("SETTINGS_INVALID", message, { hint: "`fixbond serve --help` describes each setting." });
 }
 
-function conflicts({ host, publicUrl, chain = "local", confirmations }: Given): string[] {
+const minimumOf = ({ minIsolation }: Given): (typeof ISOLATIONS)[number] =>
+  ISOLATIONS.find((name) => name === minIsolation) ?? LEAST_ISOLATION;
+
+function conflicts(given: Given): string[] {
+  const { host, publicUrl, chain = "local", confirmations } = given;
+  const sandbox = ISOLATIONS.find((name) => name === given.sandbox);
   const found = [];
   if (host !== undefined && isIP(host) !== 0 && !value.isLoopback(host) && publicUrl === undefined) {
     found.push(`${nameOf("publicUrl")} is needed, because the host is not a loopback address.`);
   }
   if (confirmations !== undefined && ["local", "shadow"].includes(chain)) {
     found.push(`${nameOf("confirmations")} applies only to a chain at an RPC URL.`);
+  }
+  if (sandbox !== undefined && !meetsIsolation(sandbox, minimumOf(given))) {
+    found.push(`${nameOf("sandbox")} is weaker than ${nameOf("minIsolation")}.`);
   }
   return found;
 }

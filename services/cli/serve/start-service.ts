@@ -75,6 +75,7 @@ function buildApi(parts: OpenParts, settings: Settings, url: string, all: Runnin
   const handlers = allHandlers(parts, {
     ...{ limits, local: parts.local, keys: parts.keys, readiness, metrics, metricsReaders },
     ...{ allowPrivate: settings.privateWebhooks, leaseSeconds: settings.lease, workersSeen },
+    minIsolation: settings.minIsolation,
   });
   return buildApp({
     ...parts,

@@ -8,7 +8,7 @@ import type { Settings } from "./settings.js";
 /** Starts this host's workers, and resolves to the duty that keeps their token good. */
 export async function startWorkers(parts: OpenParts, settings: Settings, url: string, closers: Closers): Promise<Duty> {
   const { home, log, databaseUrl } = parts;
-  const { token, renewal } = closers.keep(await issueWorkerToken(parts));
+  const { token, renewal } = closers.keep(await issueWorkerToken(parts, settings.sandbox));
   const { redisUrl, sandbox, workers } = settings;
   // The address is this host's own, even where it is not a loopback one.
   const child = { home, log, token, sandbox, serverUrl: url, allowHttp: true, queue: { databaseUrl, redisUrl } };

@@ -1,4 +1,5 @@
 import type { VerificationResult, Verified } from "../../../verifier-js/index.js";
+import { describeSandbox } from "../../../verifier-js/words/isolation.js";
 import { describeService } from "./describe-service.js";
 
 const DEVELOPMENT = "DEVELOPMENT KEYS: their root lies unprotected on the host that signed. Do not pay on this.";
@@ -18,7 +19,7 @@ function describeVerified({
   decision,
   ...result
 }: Verified): string[] {
-  const { counts, task } = predicate;
+  const { counts, task, sandbox } = predicate;
   const tally = (name: string, { passed, total }: typeof counts.hidden): string => `${passed} of ${total} ${name}`;
   const tallies = [tally("hidden", counts.hidden), tally("regression", counts.regression)];
   if (counts.inProcess.total > 0) tallies.push(tally("in-process", counts.inProcess));
@@ -30,6 +31,8 @@ function describeVerified({
     ["task", `${task.digest} ${checked.task ? "(matches the folder)" : "(compare with --task)"}`],
     ["screening", `${standing}; ${task.approved ? "a" : "no"} person approved the tests`],
     ["tests", counts.runs === 0 ? "none ran" : `${tallies.join(", ")} passed in ${runs}`],
+    ["sandbox", counts.runs === 0 ? "none" : describeSandbox(sandbox)],
+    ...(sandbox.image === undefined ? [] : [["image", sandbox.image] as [string, string]]),
     ["issued", `${result.issuedAt} by the ${key.role} key ${key.id.slice(0, 16)}`],
     ["revocations", `known up to ${result.revocationsKnownUntil}`],
     ...(service ? describeService(service) : []),

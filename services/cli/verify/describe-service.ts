@@ -1,5 +1,6 @@
 import { PUBLIC_JOB } from "../../../verifier-js/format/terms.js";
 import type { ServiceFacts } from "../../../verifier-js/index.js";
+import { describeDemand } from "../../../verifier-js/words/isolation.js";
 
 const UNITS = [
   ["d", 86_400],
@@ -47,6 +48,7 @@ export function describeService({
         .map(([name, seconds]) => `${name} ${duration(seconds)}`)
         .join(", "),
     ],
+    ["isolation", `the terms accept ${describeDemand(terms.isolation)}`],
     ["worker", worker === null ? "none" : JSON.stringify(worker)],
     ["policy", policy],
     ["journal", `entry ${journal.index} of ${journal.origin} at size ${journal.size}; ${witnesses}`],

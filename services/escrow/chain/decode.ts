@@ -1,5 +1,6 @@
 import { type ContractFunctionReturnType, decodeEventLog, type Hex, zeroHash } from "viem";
 import type { Domain } from "../../../verifier-js/crypto/eip712.js";
+import { ISOLATIONS } from "../../../verifier-js/format/isolation.js";
 import { VERDICTS } from "../../../verifier-js/format/statement.js";
 import type { Terms } from "../../../verifier-js/format/terms.js";
 import type { Change, EscrowEvent } from "../events.js";
@@ -88,6 +89,8 @@ function toTerms({ chainId, contract }: Domain, terms: TermsStruct): Terms {
     deposit: `${terms.deposit}`,
     bond: `${terms.bond}`,
     fundBy: Number(terms.fundBy),
+    // Unlike the other enums, it has no None.
+    isolation: named(ISOLATIONS, terms.isolation + 1),
   };
 }
 

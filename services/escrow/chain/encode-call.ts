@@ -1,5 +1,6 @@
 import { type ContractFunctionArgs, encodeFunctionData, type Hex } from "viem";
 import { OUTCOME_NUMBERS } from "../../../verifier-js/format/decision.js";
+import { ISOLATIONS } from "../../../verifier-js/format/isolation.js";
 import { VERDICT_NUMBERS } from "../../../verifier-js/format/settlement.js";
 import type { Terms } from "../../../verifier-js/format/terms.js";
 import type { Call } from "../calls.js";
@@ -69,5 +70,6 @@ function toStruct(terms: Terms): TermsStruct {
     deposit: BigInt(terms.deposit),
     bond: BigInt(terms.bond),
     fundBy: BigInt(terms.fundBy),
+    isolation: ISOLATIONS.indexOf(terms.isolation),
   };
 }

@@ -28,6 +28,8 @@ const FACTS = {
   jobClient: "address",
   jobReviewer: "address",
   jobBounty: "money",
+  /** The weakest sandbox that its terms accept; the strongest if there are no terms. */
+  jobIsolation: "isolation",
   /** The claiming agent. */
   jobAgent: "address",
   /** The committed patch digest. */
@@ -69,6 +71,8 @@ const FACTS = {
   receiptVerdict: "verdict",
   receiptReason: "reason",
   receiptRuns: "int",
+  /** The weakest if nothing ran. */
+  receiptSandbox: "isolation",
   receiptApproved: "bool",
   hiddenTotal: "int",
   hiddenPassed: "int",
@@ -99,6 +103,8 @@ const FACTS = {
   /** The account that was given the run which the parameters name, and whether that run has its report. */
   runWorker: "name",
   runReported: "bool",
+  /** The sandbox that the run was granted for. */
+  runSandbox: "isolation",
   /** Seconds after `jobSubmittedAt` in which the committed patch may still arrive. */
   gracePeriod: "int",
 

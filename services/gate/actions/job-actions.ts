@@ -21,15 +21,16 @@ export const JOB_ACTIONS = {
   "candidate.run": {
     class: "R2",
     roles: ["worker"],
-    ...JOB,
-    facts: { ...CLOCK, ...facts("runsOver", "judgedSubmissions", "runAttempts", "agentRunsLastHour") },
+    parameters: { job: "digest", sandbox: "isolation" },
+    target: "job",
+    facts: { ...CLOCK, ...facts("jobIsolation", "runsOver", "judgedSubmissions", "runAttempts", "agentRunsLastHour") },
   },
   "evidence.submit": {
     class: "R1",
     roles: ["worker"],
-    parameters: { job: "digest", run: "int" },
+    parameters: { job: "digest", run: "int", sandbox: "isolation" },
     target: "job",
-    facts: facts("runWorker", "runReported", "receiptsIssued"),
+    facts: facts("jobIsolation", "runWorker", "runSandbox", "runReported", "receiptsIssued"),
   },
   "candidate.abandon": { class: "R1", roles: ["service"], ...JOB, facts: facts("jobState") },
   "hidden_tests.show": {

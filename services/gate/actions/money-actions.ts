@@ -21,6 +21,7 @@ const TERMS = {
   verdictWindow: "int",
   disputeWindow: "int",
   reviewWindow: "int",
+  isolation: "isolation",
 } as const;
 
 /** The EIP-712 Verdict. */
@@ -29,6 +30,7 @@ const VERDICT = { job: "digest", patch: "digest", payee: "address", verdict: "ve
 const CLOCK = facts("now", "jobState", "jobDeadline");
 const SUBMISSION = facts("jobTask", "jobAgent", "jobPatch");
 const RECEIPT = facts("receiptId", "receiptJob", "receiptTask", "receiptPatch", "receiptVerdict");
+const ISOLATION = facts("jobIsolation", "receiptSandbox", "receiptRuns");
 const SECOND_CHECK = facts("secondCheck", "secondVerdict");
 
 function reasonFits(verdict: string): string {
@@ -46,7 +48,8 @@ export const MONEY_ACTIONS = {
     facts: {
       ...facts("now", "jobState", "jobTask", "jobPatch", "taskScreening", "policyInForce", "receiptsIssued"),
       ...RECEIPT,
-      ...facts("receiptPolicy", "receiptReason", "receiptRuns", "receiptApproved", "taskApproved"),
+      ...facts("receiptPolicy", "receiptReason", "receiptApproved", "taskApproved"),
+      ...ISOLATION,
       ...facts("hiddenTotal", "hiddenPassed", "regressionTotal", "regressionPassed"),
       ...facts("jobSubmittedAt", "gracePeriod", "committedUploads"),
       ...SECOND_CHECK,
@@ -107,7 +110,14 @@ export const MONEY_ACTIONS = {
     roles: ["service"],
     parameters: VERDICT,
     target: "job",
-    facts: { ...CLOCK, ...SUBMISSION, ...RECEIPT, ...SECOND_CHECK, ...facts("taskScreening", "settlementsSigned") },
+    facts: {
+      ...CLOCK,
+      ...SUBMISSION,
+      ...RECEIPT,
+      ...SECOND_CHECK,
+      ...ISOLATION,
+      ...facts("taskScreening", "settlementsSigned"),
+    },
   },
   "payout.send": {
     class: "R5",

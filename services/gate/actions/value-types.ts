@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { REASONS } from "../../../verifier-js/checks/verdict.js";
+import { ISOLATIONS } from "../../../verifier-js/format/isolation.js";
 
 export const ROLES = ["client", "agent", "reviewer", "operator", "worker", "service"] as const;
 export type Role = (typeof ROLES)[number];
@@ -45,6 +46,7 @@ export const VALUE_TYPES = {
   role: oneOf(...ROLES),
   state: oneOf("none", "open", "claimed", "submitted", "judged", "held", "settled"),
   screening: oneOf("proven", "unproven", "not_admitted", "base_unstable"),
+  isolation: oneOf(...ISOLATIONS),
   verdict: oneOf("NONE", "PASS", "FAIL", "INCONCLUSIVE"),
   reason: oneOf(...Object.keys(REASONS)),
   opinion: oneOf("agree", "disagree", "unsure"),

@@ -20,8 +20,10 @@ export function sizeOfTask({ settingsFile, bugReport, reference, repo, hidden }:
 export function checkMaterial({ type, parameters }: Action, given: Material): Material {
   const { task, patch, signature } = given;
   if (type === "task.seal") return { screened: parseReport(screeningReportSchema, given.screened) };
-  if (type === "evidence.submit") return { report: parseReport(runReportSchema, given.report) };
-  if (type === "patch.submit") {
+  if (type === "evidence.submit") {
+    const report = parseReport(runReportSchema, given.report);
+    if (report.sandbox.name === parameters.sandbox) return { report };
+  } else if (type === "patch.submit") {
     const copy = patch && Buffer.from(patch);
     if (copy?.length === parameters.bytes && sha256(copy) === parameters.patch) return { patch: copy };
   } else if (type === "task.create") {

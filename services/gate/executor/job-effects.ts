@@ -27,14 +27,14 @@ export const JOB_EFFECTS: Effects<Exclude<keyof typeof JOB_ACTIONS, "job.read">>
   },
 
   "candidate.run": {
-    async begin({ escrow, clock, facts, context, parameters: { job } }, tx) {
+    async begin({ escrow, clock, facts, context, parameters: { job, sandbox } }, tx) {
       const { task, patch } = await committed(tx, escrow, job);
       const upload = await findUpload(tx, job, patch);
       if (!upload) throw notUploaded("Upload it. If it never comes, the job gets a FAIL after the grace period.");
       const run = { job, run: facts.runAttempts + 1, task, patch, agent: upload.agent, worker: context.actor };
       await tx
         .insertInto("gate_runs")
-        .values({ ...run, started_at: clock() })
+        .values({ ...run, sandbox, started_at: clock() })
         .execute();
       return JSON.stringify({ task, job, patch });
     },

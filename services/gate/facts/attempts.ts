@@ -1,5 +1,5 @@
 import { Denial } from "../denial.js";
-import { findRun } from "../records/runs.js";
+import { findRun, type GrantedRun } from "../records/runs.js";
 import type { Observation } from "./observe.js";
 
 /** The attempt at screening that the action names. */
@@ -10,7 +10,7 @@ export async function attemptOf({ db, action: { parameters } }: Observation): Pr
 }
 
 /** The run that the action names. */
-export async function runOf({ db, action }: Observation): Promise<{ worker: string; fault: boolean | null }> {
+export async function runOf({ db, action }: Observation): Promise<GrantedRun> {
   return ("run" in action.parameters ? await findRun(db, action.parameters) : undefined) ?? neverGranted();
 }
 

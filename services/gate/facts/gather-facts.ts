@@ -1,3 +1,4 @@
+import { ISOLATIONS, LEAST_ISOLATION } from "../../../verifier-js/format/isolation.js";
 import type { Predicate } from "../../../verifier-js/format/statement.js";
 import type { JobReading } from "../../escrow/escrow.js";
 import { ACTIONS, type Facts } from "../actions/actions.js";
@@ -47,6 +48,8 @@ const READERS: Readonly<Record<FactName, Reader>> = {
   jobClient: ofJob((job) => job.terms.client, NO_ADDRESS),
   jobReviewer: ofJob((job) => job.terms.reviewer, NO_ADDRESS),
   jobBounty: ofJob((job) => job.terms.bounty, "0"),
+  // The id binds the terms, so the gate's own copy will do, and a report is taken while the ledger is out of reach.
+  jobIsolation: async (at) => ((await findTerms(at.db, at.jobId)) ?? (await at.job()))?.terms.isolation ?? "microvm",
   jobAgent: ofJob((job) => job.agent, NO_ADDRESS),
   jobPatch: ofJob((job) => job.patch, NO_DIGEST),
   jobSubmittedAt: ofJob(submittedAt, 0),
@@ -67,6 +70,7 @@ const READERS: Readonly<Record<FactName, Reader>> = {
 
   attemptWorker: async (at) => (await attemptOf(at)).worker,
   runWorker: async (at) => (await runOf(at)).worker,
+  runSandbox: async (at) => (await runOf(at)).sandbox,
   runReported: async (at) => (await runOf(at)).fault !== null,
   runsOver: async (at) => isPastVerdict(await at.job()) || areRunsOver(at.db, at.jobId),
 
@@ -78,6 +82,10 @@ const READERS: Readonly<Record<FactName, Reader>> = {
   receiptVerdict: ofPredicate(({ verdict }) => verdict, "NONE"),
   receiptReason: async (at) => (await at.receipt())?.predicate.reason ?? noPayload(),
   receiptRuns: ofPredicate(({ counts }) => counts.runs, 0),
+  receiptSandbox: ofPredicate(
+    ({ sandbox }) => ISOLATIONS.find((name) => name === sandbox.name) ?? null,
+    LEAST_ISOLATION,
+  ),
   receiptApproved: ofPredicate(({ task }) => task.approved, false),
   hiddenTotal: ofPredicate(({ counts }) => counts.hidden.total, 0),
   hiddenPassed: ofPredicate(({ counts }) => counts.hidden.passed, 0),

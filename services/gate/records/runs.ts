@@ -1,4 +1,5 @@
-import type { Database, Transaction } from "../../store/database.js";
+import { meetsIsolation } from "../../../verifier-js/format/isolation.js";
+import type { Database, Tables, Transaction } from "../../store/database.js";
 import type { RunEvidence } from "../../verdict/evidence.js";
 import type { KeptReport, RunReport, TaskStore } from "../tasks/interfaces.js";
 import type { PatchKey } from "./patches.js";
@@ -10,11 +11,10 @@ export const MAX_FAULTS = 3;
 const isFault = (run: RunEvidence | null): boolean => run?.ending === "sandbox_fault";
 const hasFault = ({ runs, control }: RunReport): boolean => [...runs, control].some(isFault);
 
-export function findRun(
-  db: Database,
-  { job, run }: { job: string; run: number },
-): Promise<{ task: string; worker: string; fault: boolean | null } | undefined> {
-  const rows = db.selectFrom("gate_runs").select(["task", "worker", "fault"]).where("job", "=", job);
+export type GrantedRun = Pick<Tables["gate_runs"], "task" | "worker" | "sandbox" | "fault">;
+
+export function findRun(db: Database, { job, run }: { job: string; run: number }): Promise<GrantedRun | undefined> {
+  const rows = db.selectFrom("gate_runs").select(["task", "worker", "sandbox", "fault"]).where("job", "=", job);
   return rows.where("run", "=", `${run}`).executeTakeFirst();
 }
 
@@ -51,13 +51,19 @@ export async function openReports(db: Database, tasks: TaskStore, key: PatchKey)
 
 /**
  * The first attempt without a sandbox fault, or else the last. It takes in the finished runs of all the others, so
- * that neither a fault nor two workers at once can give a flaky patch a second chance.
+ * that neither a fault nor two workers at once can give a flaky patch a second chance. Its sandbox is the weakest in
+ * which any of those ran.
  */
 export function standingReport(reports: readonly KeptReport[]): KeptReport | undefined {
   const standing = reports.find((report) => !hasFault(report)) ?? reports.at(-1);
   if (!standing) return undefined;
-  const others = reports.filter((report) => report !== standing).flatMap(({ runs }) => runs);
-  return { ...standing, runs: [...others.filter((run) => !isFault(run)), ...standing.runs] };
+  const finished = ({ runs }: KeptReport): RunEvidence[] => runs.filter((run) => !isFault(run));
+  const others = reports.filter((report) => report !== standing && finished(report).length > 0);
+  const sandbox = others.reduce(
+    (weakest, other) => (meetsIsolation(other.sandbox.name, weakest.name) ? weakest : other.sandbox),
+    standing.sandbox,
+  );
+  return { ...standing, sandbox, runs: [...others.flatMap(finished), ...standing.runs] };
 }
 
 /** Whether the job needs no further attempt: one finished, too many broke, it was given up, or it has a receipt. */

@@ -62,6 +62,8 @@ declare module "../../store/database.js" {
       task: string;
       agent: string;
       worker: string;
+      /** The sandbox that the attempt was granted for. */
+      sandbox: string;
       started_at: Date;
       /** Whether its report has a sandbox fault. Null until that comes, and for good if the worker was lost. */
       fault: boolean | null;

@@ -1,3 +1,4 @@
+import { type Isolation, LEAST_ISOLATION } from "../../../verifier-js/format/isolation.js";
 import type { Context } from "../actions/actions.js";
 import type { Gate, Results } from "../gate.js";
 import type { RunReport } from "../tasks/interfaces.js";
@@ -13,9 +14,10 @@ export async function startRun(
   gate: Gate,
   context: Context,
   job: string,
+  sandbox: Isolation = LEAST_ISOLATION,
 ): Promise<Results["candidate.run"] | undefined> {
   try {
-    return await gate.act({ type: "candidate.run", parameters: { job }, context });
+    return await gate.act({ type: "candidate.run", parameters: { job, sandbox }, context });
   } catch (error) {
     const { runsOver, runAttempts, judgedSubmissions } = deniedOn(error);
     if (runsOver === true) return undefined;
@@ -33,7 +35,8 @@ export function submitEvidence(
   { job, run }: { readonly job: string; readonly run: number },
   report: RunReport,
 ): Promise<Results["evidence.submit"]> {
-  return gate.act({ type: "evidence.submit", parameters: { job, run }, context }, { report });
+  const parameters = { job, run, sandbox: report.sandbox.name };
+  return gate.act({ type: "evidence.submit", parameters, context }, { report });
 }
 
 /** Ends a job's runs. Unless a finished one is reported before the receipt, that is INCONCLUSIVE. */

@@ -1,3 +1,4 @@
+import type { Isolation } from "../../../verifier-js/format/isolation.js";
 import type { Seal } from "../../verdict/screening/seal.js";
 import type { Task } from "../../verdict/task/task.js";
 import type { Context } from "../actions/actions.js";
@@ -30,9 +31,10 @@ export async function runPatch(
   context: Context,
   job: string,
   judge: (sealed: SealedTask, patch: Uint8Array) => Promise<RunReport>,
+  sandbox?: Isolation,
 ): Promise<void> {
   for (;;) {
-    const granted = await startRun(gate, asWorker(context), job);
+    const granted = await startRun(gate, asWorker(context), job, sandbox);
     if (!granted) return;
     const report = await judge(granted.sealed, granted.patch);
     try {

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { ISOLATIONS } from "../../../verifier-js/format/isolation.js";
 import { MIB } from "../../verdict/tree/limits.js";
 import type { RunReport, ScreeningReport } from "./interfaces.js";
 
@@ -32,13 +33,21 @@ const run = z.strictObject({
 });
 const runs = z.array(run).max(REPORT_LIMITS.runs);
 
-export const runReportSchema = z.strictObject({
-  sandbox: z.strictObject({
-    name: z.enum(["bubblewrap", "container", "microvm"]),
-    // The one text of a worker's that goes into a public receipt.
-    version: z.string().regex(/^[ -~]{0,200}$/),
+// The only texts of a worker's that go into a public receipt.
+const label = z.string().regex(/^[ -~]{0,200}$/);
+const sandbox = z
+  .strictObject({
+    name: z.enum(ISOLATIONS),
+    version: label,
     limitedBy: z.enum(["cgroup-v1", "cgroup-v2", "rlimit"]),
-  }),
+    image: digest.exactOptional(),
+    accelerator: z.enum(["kvm", "tcg"]).exactOptional(),
+    runtime: label.exactOptional(),
+  })
+  .refine(({ name, image }) => (name === "bubblewrap") === (image === undefined), { path: ["image"] });
+
+export const runReportSchema = z.strictObject({
+  sandbox,
   runs,
   control: run.nullable(),
 }) satisfies z.ZodType<RunReport>;

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { type Isolation, LEAST_ISOLATION } from "../../../verifier-js/format/isolation.js";
 import type { Database } from "../../store/database.js";
 import { lockUntilEnd } from "../../store/lock-until-end.js";
 import { Refusal } from "../../verdict/diagnostic.js";
@@ -55,10 +56,11 @@ export interface WorkerToken {
   close(): Promise<unknown>;
 }
 
-/** For the workers that the service starts itself. */
-export async function issueWorkerToken(parts: AccountParts): Promise<WorkerToken> {
-  await ensureAccount(parts, LOCAL_WORKER, "worker");
-  const { id, token } = await issueToken(parts, LOCAL_WORKER, { expiresIn: WORKER_TOKEN_SECONDS });
+/** For the workers that the service starts itself. An account is bound to one sandbox, so each has its own. */
+export async function issueWorkerToken(parts: AccountParts, sandbox: Isolation): Promise<WorkerToken> {
+  const account = sandbox === LEAST_ISOLATION ? LOCAL_WORKER : `${LOCAL_WORKER}-${sandbox}`;
+  await ensureAccount(parts, account, "worker");
+  const { id, token } = await issueToken(parts, account, { expiresIn: WORKER_TOKEN_SECONDS });
   async function round(): Promise<boolean> {
     const expiry = new Date(parts.clock().getTime() + WORKER_TOKEN_SECONDS * 1000);
     await parts.db.updateTable("tokens").set({ expires_at: expiry }).where("id", "=", id).execute();

@@ -9,6 +9,7 @@ import type { newJob } from "../../wire/job.js";
 import { walletOf } from "../accounts/wallet-of.js";
 import type { Caller } from "../caller.js";
 import { contextOf } from "../context-of.js";
+import { type FleetSettings, requireOffered } from "../fleet/offered-isolation.js";
 import { catchUp, type Follower } from "../life/catch-up.js";
 import type { Parts } from "../parts.js";
 import { insertJob } from "../records/insert-job.js";
@@ -27,6 +28,7 @@ export async function openJob(
   parts: Follower & Pick<Parts, "gate" | "home">,
   caller: Caller,
   asked: Asked,
+  fleet: FleetSettings,
 ): Promise<string> {
   const { db, gate, clock } = parts;
   if (asked.invited?.length === 0) {
@@ -39,7 +41,7 @@ export async function openJob(
   const salt = (await openSecretBox(parts)).derive(`salt ${caller.session}`);
   const signed =
     (await findTermsBySalt(db, salt)) ??
-    (await signTerms(gate, contextOf(caller), await termsOf(parts, caller, { ...asked, invited, salt })));
+    (await signTerms(gate, contextOf(caller), await termsOf(parts, caller, { ...asked, invited, salt }, fleet)));
   await insertJob(db, signed, invited, clock());
   return jobId(signed.terms);
 }
@@ -48,6 +50,7 @@ async function termsOf(
   parts: Follower,
   caller: Caller,
   asked: Asked & { invited: string[]; salt: string },
+  fleet: FleetSettings,
 ): Promise<Terms> {
   const { db, escrow } = parts;
   const { invited, salt } = asked;
@@ -55,6 +58,7 @@ async function termsOf(
   const task = await admittedTask(parts, caller, asked.task);
   const money = moneyOf(asked, task.proven);
   const reviewer = await chooseReviewer(db, asked.reviewer?.toLowerCase(), client, invited);
+  const isolation = await requireOffered(db, asked.isolation, fleet);
   const window = (name: keyof typeof DEFAULT_WINDOWS): number => asked[name] ?? DEFAULT_WINDOWS[name];
   const { chainId, contract, token } = escrow.ledger;
 
@@ -67,6 +71,7 @@ async function termsOf(
     verdictWindow: window("verdictWindow"),
     disputeWindow: window("disputeWindow"),
     reviewWindow: window("reviewWindow"),
+    isolation,
   };
 }
 

@@ -5,6 +5,7 @@ import type { JobState } from "../../wire/job.js";
 import { walletOf } from "../accounts/wallet-of.js";
 import type { Caller } from "../caller.js";
 import { contextOf } from "../context-of.js";
+import { requireOffered } from "../fleet/offered-isolation.js";
 import type { Follower } from "../life/catch-up.js";
 import type { Parts } from "../parts.js";
 import { keepStatement } from "../records/disputes.js";
@@ -23,6 +24,8 @@ export async function fundJob(parts: Follower, caller: Caller, id: string, label
   if (job.standing !== "client") throw new EscrowRefusal("WRONG_CALLER", job.client);
   if (job.key !== null) return;
   if (job.now >= terms.fundBy) throw new EscrowRefusal("TOO_LATE", terms.fundBy);
+  // The workers may have gone since the terms were signed.
+  await requireOffered(parts.db, terms.isolation, {});
   await callFor(parts, caller, id, { type: "fund", terms, signature, label });
 }
 

@@ -1,7 +1,9 @@
 import { sql } from "kysely";
+import { ISOLATIONS } from "../../../verifier-js/format/isolation.js";
 import { secondCheckRates } from "../../gate/records/second-check-rates.js";
 import { JOB_STATES } from "../../wire/job.js";
 import { verdict } from "../../wire/scalars.js";
+import { staffedIsolation } from "../fleet/offered-isolation.js";
 import type { Parts } from "../parts.js";
 import { queueDepth } from "../queue/queue-depth.js";
 import { ledgerName, readCursor } from "../records/ledger-cursor.js";
@@ -15,7 +17,14 @@ const howMany = sql<number>`count(*)::int`.as("count");
 
 /** Read from the database, so every server on it reports the same. */
 export function recordSources(parts: Needs): Source[] {
-  const readers = { jobs: ofJobs, queue: ofQueue, checks: ofSecondChecks, webhooks: ofWebhooks, ledger: ofLedger };
+  const readers = {
+    jobs: ofJobs,
+    queue: ofQueue,
+    fleet: ofFleet,
+    checks: ofSecondChecks,
+    webhooks: ofWebhooks,
+    ledger: ofLedger,
+  };
   return Object.entries(readers).map(([name, read]) => ({ name, freshMs: FRESH_MS, read: () => read(parts) }));
 }
 
@@ -59,6 +68,28 @@ async function ofQueue({ db }: Needs): Promise<Family[]> {
   return [
     family("fixbond_queue_depth", "Screenings and runs that are wanted", "count"),
     family("fixbond_queue_oldest_seconds", "The time since the oldest was asked for", "oldestSeconds"),
+  ];
+}
+
+async function ofFleet({ db, escrow }: Needs): Promise<Family[]> {
+  const staffed = await staffedIsolation(db);
+  const live = await db
+    .selectFrom("jobs")
+    .select([sql<string>`terms ->> 'isolation'`.as("demand"), howMany])
+    .where("ledger", "=", ledgerName(escrow.ledger))
+    .where("state", "in", ["open", "claimed", "submitted"])
+    .groupBy("demand")
+    .execute();
+  return [
+    each(
+      "fixbond_jobs_without_worker",
+      "Funded, unjudged jobs whose demand no worker meets",
+      ISOLATIONS,
+      (isolation) => [
+        { isolation },
+        staffed.includes(isolation) ? 0 : (live.find(({ demand }) => demand === isolation)?.count ?? 0),
+      ],
+    ),
   ];
 }
 

@@ -1,6 +1,7 @@
 import { type BackendFactory, createPostgresBackend, createRedisBackend, type IQueueBackend } from "bullmq";
 import { Redis } from "ioredis";
 import { HostError } from "../../../sandbox/host-error.js";
+import { type Isolation, LEAST_ISOLATION } from "../../../verifier-js/format/isolation.js";
 import { checkRedisUrl } from "./redis-url.js";
 
 /** Where the queue is: on Redis if that is given, and else in the database. */
@@ -10,6 +11,10 @@ export type QueueSettings =
 
 export const QUEUE_NAME = "fixbond";
 export const QUEUE_SCHEMA = "bullmq";
+
+/** Each demand has a queue of its own, so that a worker never takes a message that is for a stronger one. */
+export const queueName = (demand: Isolation): string =>
+  demand === LEAST_ISOLATION ? QUEUE_NAME : `${QUEUE_NAME}-${demand}`;
 
 /** All that differs between BullMQ's two back ends. */
 export interface BackEnd {

@@ -5,6 +5,7 @@ import { startRun } from "../../gate/steps/run-job.js";
 import { startScreening } from "../../gate/steps/screen-upload.js";
 import { inChunks } from "../../verdict/memory/in-chunks.js";
 import type { Lease } from "../../wire/work.js";
+import { sandboxOfWorker } from "../fleet/admit-worker.js";
 import { runStarted } from "../life/run-progress.js";
 import { Spool } from "../memory/spool.js";
 import { withRoomFor } from "../memory/task-turns.js";
@@ -58,11 +59,15 @@ async function materialFor(
   return material;
 }
 
-async function startAttempt({ gate }: QueueParts, context: Context, { work }: Lease): Promise<Material | undefined> {
+async function startAttempt(
+  { db, gate }: QueueParts,
+  context: Context,
+  { work }: Lease,
+): Promise<Material | undefined> {
   if (work.kind === "screen") {
     const started = await startScreening(gate, context, work.id);
     return started && { kind: "screen", attempt: started.attempt, task: started.task };
   }
-  const started = await startRun(gate, context, work.id);
+  const started = await startRun(gate, context, work.id, await sandboxOfWorker(db, context.actor));
   return started && { kind: "run", attempt: started.run, sealed: started.sealed, patch: started.patch };
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { type RawBuilder, sql } from "kysely";
+import { type Isolation, LEAST_ISOLATION, meetsIsolation } from "../../../verifier-js/format/isolation.js";
 import type { Database } from "../../store/database.js";
 import type { Lease } from "../../wire/work.js";
 import { notify } from "../notifications.js";
@@ -25,14 +26,18 @@ export const inSeconds = (seconds: number): RawBuilder<Date> => sql`now() + make
 /**
  * Leases the work that the queue offered, if it is at the front: a forged message can neither invent work nor let it
  * jump ahead. Without an offer it picks work that the queue has failed to deliver for the length of a lease.
+ * Work that demands more than the worker's sandbox is left untouched.
  */
 export async function takeLease(
   db: Database,
   worker: string,
   offered: Work | undefined,
   { leaseSeconds }: LeaseSettings,
+  sandbox: Isolation = LEAST_ISOLATION,
 ): Promise<Lease | undefined> {
-  const front = (await frontOfQueue(db)).sort((a, b) => b.waitedSeconds - a.waitedSeconds);
+  const front = (await frontOfQueue(db))
+    .filter(({ isolation }) => meetsIsolation(sandbox, isolation))
+    .sort((a, b) => b.waitedSeconds - a.waitedSeconds);
   const found = front.find(({ kind, id, waitedSeconds }) =>
     offered ? kind === offered.kind && id === offered.id : waitedSeconds >= leaseSeconds,
   );

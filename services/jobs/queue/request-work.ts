@@ -1,4 +1,6 @@
 import { sql } from "kysely";
+import { type Isolation, LEAST_ISOLATION } from "../../../verifier-js/format/isolation.js";
+import type {} from "../../gate/records/tables.js";
 import type { Database } from "../../store/database.js";
 import { notify } from "../notifications.js";
 import type {} from "./tables.js";
@@ -18,9 +20,15 @@ export async function requestWork(db: Database, { kind, id }: Work): Promise<voi
   const ownLast = turns.where("party", "=", sql<string>`${party}`).orderBy("turn", "desc");
   // Never the present turn, or newcomers could keep it from ever ending.
   const turn = sql<string>`greatest(${present}, ${ownLast}, 0) + 1`;
+  const demand = db
+    .selectFrom("gate_terms")
+    .select(sql`terms ->> 'isolation'`.as("isolation"))
+    .where("job", "=", id);
+  // A screening has no terms.
+  const isolation = sql<Isolation>`coalesce(${demand}, ${LEAST_ISOLATION})`;
   const added = await db
     .insertInto("work")
-    .values({ kind, id, party: sql<string | null>`${party}`, turn })
+    .values({ kind, id, party: sql<string | null>`${party}`, turn, isolation })
     .onConflict((conflict) => conflict.doNothing())
     .returning("id")
     .executeTakeFirst();

@@ -1,4 +1,5 @@
 import type { Generated } from "kysely";
+import type { Isolation } from "../../../verifier-js/format/isolation.js";
 import type { Work } from "./work.js";
 
 /** A row for as long as the work is wanted. Its times are the database's, which every process shares. */
@@ -7,6 +8,8 @@ export interface WorkTable {
   id: string;
   /** Spent work has had its attempts, and is about to be abandoned. */
   state: Generated<"waiting" | "leased" | "spent">;
+  /** The weakest sandbox that may have it. */
+  isolation: Generated<Isolation>;
   /** The task's owner, or the job's agent. */
   party: string | null;
   /** Lower turns go first. A party's pieces have one each, so its backlog is spread among everyone else's work. */

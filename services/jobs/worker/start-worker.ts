@@ -6,7 +6,7 @@ import { openSandbox } from "../../../sandbox/open-sandbox.js";
 import type { SandboxName } from "../../../sandbox/sandbox.js";
 import { createClient } from "../../client/index.js";
 import type { QueueSettings } from "../queue/back-end.js";
-import { openOffers } from "../queue/open-offers.js";
+import { openAllOffers } from "../queue/open-all-offers.js";
 import { examineIn } from "./examine.js";
 import { greet } from "./greet.js";
 import { nameFailure } from "./name-failure.js";
@@ -49,19 +49,21 @@ export async function startWorker(
   });
   const sandbox = await openSandbox(settings.sandbox ?? "bubblewrap", home);
   await trySandbox(sandbox, await findInterpreter(), home);
-  const { worker, leaseSeconds } = await greet(client);
+  const { worker, leaseSeconds } = await greet(client, sandbox.description.name);
   let warnedAt = -Infinity;
-  const offers = await openOffers(settings.queue, (error) => {
+  const warn = (error: Error): void => {
     if (performance.now() - warnedAt < QUIET_MS) return;
     warnedAt = performance.now();
     log.warn(nameFailure(error), "The queue is in trouble");
-  });
+  };
+  const { name } = sandbox.description;
+  const offers = await openAllOffers(settings.queue, warn, name);
 
   const [closing, interrupt, leave] = [new AbortController(), new AbortController(), new AbortController()];
   setMaxListeners(0, closing.signal, interrupt.signal, leave.signal);
   const bench = { client, log, examine: examineIn(home, sandbox), interrupt: interrupt.signal, leave: leave.signal };
-  const ended = takeWork(bench, { offers, concurrency, leaseSeconds, closing: closing.signal });
-  log.info({ worker, concurrency }, "The sandbox, the token and the queue work");
+  const ended = takeWork(bench, { offers, sandbox: name, concurrency, leaseSeconds, closing: closing.signal });
+  log.info({ worker, sandbox: name, concurrency }, "The sandbox, the token and the queue work");
   let closed: Promise<void> | undefined;
   return {
     async stop(graceMs = 0) {

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Isolation } from "../../../verifier-js/format/isolation.js";
 import type { Offers } from "../queue/open-offers.js";
 import { type Bench, doAttempt } from "./do-attempt.js";
 import { nameFailure } from "./name-failure.js";
@@ -9,6 +10,7 @@ const LEASE_CALL_MS = 10_000;
 
 export interface Intake {
   readonly offers: Offers;
+  readonly sandbox: Isolation;
   readonly concurrency: number;
   readonly leaseSeconds: number;
   /** Aborted when no more work is to be taken. */
@@ -17,7 +19,7 @@ export interface Intake {
 
 /** Takes work whenever a slot is free. It resolves once it is closing and the last attempt has ended. */
 export async function takeWork(bench: Bench, intake: Intake): Promise<void> {
-  const { offers, concurrency, closing } = intake;
+  const { offers, sandbox, concurrency, closing } = intake;
   const attempts = new Set<Promise<unknown>>();
   const pause = (): Promise<void> => sleep(PAUSE_MS, undefined, { signal: closing }).catch(() => undefined);
   const nextOffer = watchOffers(offers, closing);
@@ -30,7 +32,10 @@ export async function takeWork(bench: Bench, intake: Intake): Promise<void> {
     const offered = untilAsking > 0 ? await nextOffer(untilAsking) : undefined;
     if (closing.aborted || (untilAsking > 0 && !offered)) return;
     if (!offered) askedAt = performance.now();
-    const answer = await bench.client.takeLease({ body: { offered }, signal: AbortSignal.timeout(LEASE_CALL_MS) });
+    const answer = await bench.client.takeLease({
+      body: { offered, sandbox },
+      signal: AbortSignal.timeout(LEASE_CALL_MS),
+    });
     [leaseSeconds, failing] = [answer.leaseSeconds, false];
     if (!answer.taken) return;
     // More may be overdue.

@@ -8,6 +8,7 @@ import * as accounts from "./006-accounts.js";
 import * as jobs from "./007-jobs.js";
 import * as webhooks from "./008-webhooks.js";
 import * as work from "./009-work.js";
+import * as isolation from "./010-isolation.js";
 
 /** Imported, not read from a folder, so that the bundle holds them. A released migration is never changed or renamed. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -20,4 +21,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   "007-jobs": jobs,
   "008-webhooks": webhooks,
   "009-work": work,
+  "010-isolation": isolation,
 };

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { PUBLIC_JOB } from "../../../verifier-js/format/terms.js";
+import { describeDemand } from "../../../verifier-js/words/isolation.js";
 import type { JobView } from "../../client/index.js";
 import { useMoney } from "../session/session.js";
 import { Card, Facts } from "../ui/card.js";
@@ -18,6 +19,7 @@ export function TermsCard({ job: { id, terms, agent, proven, approved } }: { job
           "Dispute bond": money(terms.bond),
           "Open to": terms.invited === PUBLIC_JOB ? "Any agent" : "Invited agents only",
           "Hidden tests": `${proven ? "A reference fix passes them" : "Unproven, so a pass goes to the reviewer"}. ${approved ? "A" : "No"} person approved them.`,
+          Isolation: `A patch runs in ${describeDemand(terms.isolation)}`,
           Windows: WINDOWS.map((name) => `${name} ${duration(terms[`${name}Window`])}`).join(", "),
           Job: <Hex value={id} what="the job's id" />,
           Client: <Hex value={terms.client} what="the client's address" />,

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { describeDemand } from "../../../verifier-js/words/isolation.js";
 import type { TaskView } from "../../client/index.js";
 import { parseAmount } from "../../escrow/amounts.js";
 import { useSession } from "../session/session.js";
@@ -14,7 +15,17 @@ const WINDOWS = [3600, 86_400, 3 * 86_400, 7 * 86_400].map((seconds) => [String(
 export function NewJob({ task }: { task: TaskView }): JSX.Element {
   const { api, service } = useSession();
   const { token } = service.ledger;
-  const [form, setForm] = useState({ bounty: "", deposit: "", bond: "", window: "", reviewer: "", invited: "" });
+  const { minimum, offered } = service.isolation;
+  const stronger = offered.filter((name) => name !== minimum);
+  const [form, setForm] = useState({
+    bounty: "",
+    deposit: "",
+    bond: "",
+    window: "",
+    reviewer: "",
+    invited: "",
+    isolation: "",
+  });
   const bind = (name: keyof typeof form): { value: string; onChange: (value: string) => void } => ({
     value: form[name],
     onChange: (value) => setForm((last) => ({ ...last, [name]: value })),
@@ -28,6 +39,7 @@ export function NewJob({ task }: { task: TaskView }): JSX.Element {
         deposit: form.deposit.trim() ? amount(form.deposit) : undefined,
         bond: form.bond.trim() ? amount(form.bond) : undefined,
         disputeWindow: Number(form.window) || undefined,
+        isolation: stronger.find((name) => name === form.isolation),
         reviewer: form.reviewer.trim() || undefined,
         invited: form.invited.match(/[^\s,;]+/g) ?? undefined,
       },
@@ -59,6 +71,15 @@ export function NewJob({ task }: { task: TaskView }): JSX.Element {
               {...bind("bond")}
             />
             <Field label="Time to dispute" options={[["", "The service's default"], ...WINDOWS]} {...bind("window")} />
+            <Field
+              label="A patch must run in"
+              help="Only what this service's workers offer now is listed."
+              options={[
+                ["", describeDemand(minimum)],
+                ...stronger.map((name) => [name, describeDemand(name)] as const),
+              ]}
+              {...bind("isolation")}
+            />
             <Field label="Reviewer's address" help="Leave it empty for one from the roster." {...bind("reviewer")} />
             <Field
               label="Invited agents' addresses"

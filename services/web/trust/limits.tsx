@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { Card } from "../ui/card.js";
 import { Check, Checks } from "../ui/checks.js";
 
-/** Each restates a limit in docs/: bridge.md, contract.md, gate.md, journal.md and sandbox.md. */
+/** Each restates a limit in docs/: bridge.md, contract.md, gate.md, journal.md and security.md. */
 const LIMITS = {
   "Weak tests":
     "A verdict is as good as the hidden tests. A patch sees the arguments of each call, and can special-case them. A PASS does not say that the code is safe to merge: read it.",
@@ -15,7 +15,8 @@ const LIMITS = {
     "Until the settlement key is revoked, a thief can sign false verdicts, and terms with a false reviewer. Money that was already credited stays credited.",
   "A rewritten journal":
     "Whoever holds the journal's key can sign another history. Only a witness, or a checkpoint that you kept, shows that.",
-  "A broken sandbox": "bubblewrap shares the host's kernel, so a kernel bug can let a patch out.",
+  "A broken sandbox":
+    "bubblewrap and ordinary containers share the host's kernel, so a kernel bug can let a patch out. A job can demand a microVM, but only the worker's word shows that it got one.",
   "Bugs in fixbond":
     "Nothing here has been audited, the contract included. So it takes only test tokens, on a local chain or a test network.",
   "False pages":

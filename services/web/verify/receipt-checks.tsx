@@ -1,12 +1,13 @@
 import type { JSX } from "preact";
 import type { ServiceFacts, Verified } from "../../../verifier-js/index.js";
+import { describeDemand, describeSandbox } from "../../../verifier-js/words/isolation.js";
 import { Check } from "../ui/checks.js";
 import { Visible } from "../ui/visible.js";
 import { counted, moment, number } from "../words/quantities.js";
 
 export function ReceiptChecks({ receipt }: { receipt: Verified }): JSX.Element {
-  const { key, issuedAt, revocationsKnownUntil, checked, statement } = receipt;
-  const { task, counts } = statement.predicate;
+  const { key, issuedAt, revocationsKnownUntil, checked, statement, service } = receipt;
+  const { task, counts, sandbox } = statement.predicate;
   const signer = key.role === "service" ? "The service" : "A local run of fixbond";
   return (
     <>
@@ -37,6 +38,15 @@ export function ReceiptChecks({ receipt }: { receipt: Verified }): JSX.Element {
           tone="warn"
           title={task.admitted ? "No reference fix shows that the tests can pass" : "The task failed screening"}
         />
+      )}
+      {counts.runs > 0 && (
+        <Check
+          tone={service ? "good" : "plain"}
+          title={service ? "The patch was isolated as the job's terms demand" : "No terms say how to isolate the patch"}
+        >
+          It ran in <Visible text={describeSandbox(sandbox)} />.
+          {service && ` The terms accept ${describeDemand(service.terms.isolation)}.`}
+        </Check>
       )}
       {counts.delegatedComparisons > 0 && (
         <Check

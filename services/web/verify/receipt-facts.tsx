@@ -26,6 +26,7 @@ export function ReceiptFacts({ receipt: { id, statement, service } }: { receipt:
             "Repairs to the patch": code(candidate.repairs.join(", ")),
             "Test edits set aside": total > 0 && code(`${paths.join(", ")} (${total} in all)`),
             "Run by": code(`fixbond ${fixbondVersion}, in ${sandbox.name} ${sandbox.version}`),
+            "Sandbox's image": code(sandbox.image),
             Worker: code(service?.worker),
           }}
         />

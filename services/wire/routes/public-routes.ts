@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Routes } from "../route.js";
-import { address, count, digest, instant, ledgerTime, money, pageOf, paging } from "../scalars.js";
+import { address, count, digest, instant, isolation, ledgerTime, money, pageOf, paging } from "../scalars.js";
 import { trustView } from "../trust.js";
 
 const serviceView = z.object({
@@ -22,6 +22,8 @@ const serviceView = z.object({
     /** Only the local chain's, and only for a caller with a token. An operator's own endpoint may hold an API key. */
     rpcUrl: z.string().nullable(),
   }),
+  /** What every job gets at least, and all that a new job may demand now. */
+  isolation: z.object({ minimum: isolation, offered: z.array(isolation) }),
   limits: z.object({
     uploadBytes: count,
     unpackedBytes: count,

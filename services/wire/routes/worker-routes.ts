@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Routes } from "../route.js";
-import { digest, uuid } from "../scalars.js";
+import { digest, isolation, uuid } from "../scalars.js";
 import { lease, work } from "../work.js";
 
 const roles = ["worker"] as const;
@@ -8,14 +8,16 @@ const bytes = { media: "application/octet-stream" } as const;
 const attempt = z.coerce.number<number>().int().min(1).max(1_000_000);
 /** As much as the gate takes. */
 const REPORT_BYTES = 64 * 2 ** 20;
+const sandbox = isolation.default("bubblewrap");
 const done = z.object({});
 
 export const WORKER_ROUTES = {
   greetService: {
-    method: "GET",
+    method: "POST",
     path: "/v1/worker",
-    summary: "Check a worker's token, and read the settings that it must follow",
+    summary: "Check a worker's token, name its sandbox, and read the settings that it must follow",
     roles,
+    body: z.strictObject({ sandbox }),
     response: z.object({ worker: z.string(), version: z.string(), leaseSeconds: z.number().positive() }),
   },
   takeLease: {
@@ -23,7 +25,7 @@ export const WORKER_ROUTES = {
     path: "/v1/worker/leases",
     summary: "Lease the work that the queue offered, or else any that is overdue",
     roles,
-    body: z.strictObject({ offered: work.optional() }),
+    body: z.strictObject({ offered: work.optional(), sandbox }),
     response: z.object({ taken: lease.nullable(), leaseSeconds: z.number().positive() }),
   },
   takeMaterial: {

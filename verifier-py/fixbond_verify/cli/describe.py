@@ -3,6 +3,7 @@
 from ..canonical import canonicalize
 from ..json_text import quote
 from ..result import Result, Valid
+from ..sandbox import Sandbox
 from ..service.check_terms import Service
 from ..statement import read_statement
 
@@ -30,6 +31,7 @@ def _details(result: Valid) -> dict[str, str]:
         "task": f"{task.digest} ({'matches' if result.task_checked else 'compare with'} --task)",
         "screening": f"{standing}; {'a' if task.approved else 'no'} person approved the tests",
         "tests": f"{passed} passed in every run ({statement.runs} in all)" if statement.runs else "none ran",
+        "sandbox": _describe_sandbox(statement.sandbox) if statement.runs else "none",
         "issued": f"{result.issued_at} by the {result.key_role} key {result.key_id[:16]}",
         "revocations": f"known up to {result.revocations_known_until}",
     }
@@ -40,12 +42,20 @@ def _details(result: Valid) -> dict[str, str]:
     return details
 
 
+def _describe_sandbox(sandbox: Sandbox) -> str:
+    named = {"accelerator": sandbox.accelerator, "runtime": sandbox.runtime}
+    parts = [quote(f"{sandbox.name} {sandbox.version}")]
+    parts += [f"{name} {quote(value)}" for name, value in named.items() if value is not None]
+    return ", ".join([*parts, f"image {sandbox.image}"] if sandbox.image else parts)
+
+
 def _service_details(service: Service) -> dict[str, str]:
     job, journal = service.job, service.journal
     place = f"at {job.domain.contract} on chain {job.domain.chain_id}" if job.domain.chain_id else "in shadow mode"
     details = {
         "job": f"{job.id} {place}",
         "bounty": f"{job.terms['bounty']} units of {job.terms['token']}, claimed by {job.payee}",
+        "isolation": f"the terms demand {job.isolation} or stronger",
         "journal": f"entry {journal.index} in a checkpoint of {journal.size} from {journal.origin}",
         "witnesses": ", ".join(journal.witnesses) or "none",
         "settlement": f"signed by {service.settlement_address}",

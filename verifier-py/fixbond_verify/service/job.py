@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from ..errors import RefusalError
 from ..field import Field
-from ..json_text import Json
+from ..json_text import Json, quote
+from ..sandbox import ISOLATIONS
 from ..statement import Statement
 from .eip712 import Domain
 
@@ -26,6 +27,7 @@ _TERMS: dict[str, tuple[str, Callable[[Field], int | str]]] = {
     "verdictWindow": ("uint32", Field.window),
     "disputeWindow": ("uint32", Field.window),
     "reviewWindow": ("uint32", Field.window),
+    "isolation": ("uint8", lambda name: ISOLATIONS.index(name.one_of(ISOLATIONS))),
 }
 _TERMS_TYPE = "Terms(" + ",".join(f"{kind} {name}" for name, (kind, _) in _TERMS.items()) + ")"
 
@@ -36,6 +38,7 @@ class Job:
     domain: Domain
     terms: dict[str, Json]
     reviewer: str
+    isolation: str
     payee: str
     worker: str | None
     policy: str
@@ -51,6 +54,7 @@ def read_job(statement: Statement) -> Job:
         domain=domain,
         terms=terms.members(),
         reviewer=terms["reviewer"].address(),
+        isolation=terms["isolation"].string(),
         payee=predicate["payee"].address(),
         worker=predicate["worker"].or_null(Field.label),
         policy=predicate["policy"].digest(),
@@ -58,4 +62,7 @@ def read_job(statement: Statement) -> Job:
     if job.terms["task"] != statement.task.digest:
         message = f"The job is for the task {job.terms['task']}, but {statement.task.digest} was judged."
         raise RefusalError("TERMS_CONTRADICT_TASK", message)
+    if statement.runs and not statement.sandbox.meets(job.isolation):
+        message = f"The job needs {job.isolation} or stronger, but the patch ran in {quote(statement.sandbox.name)}."
+        raise RefusalError("ISOLATION_TOO_WEAK", message)
     return job

@@ -1,4 +1,5 @@
 import { jobId, PUBLIC_JOB, type Terms } from "../../../../verifier-js/format/terms.js";
+import { describeDemand } from "../../../../verifier-js/words/isolation.js";
 import type { JobReading, Ledger } from "../../../escrow/escrow.js";
 import type { Hold } from "../../../escrow/job.js";
 import { duration, ledgerName, money, rows } from "./quantities.js";
@@ -29,6 +30,7 @@ export function describeJob(terms: Terms, job: JobReading | undefined, ledger: L
     Deposit: money(terms.deposit, ledger),
     Bond: `${money(terms.bond, ledger)}${job?.disputed ? ", paid" : ""}`,
     Windows: windows.join(", "),
+    "Runs in": describeDemand(terms.isolation),
     Client: terms.client,
     Reviewer: terms.reviewer,
     Agent: job?.agent ?? (terms.invited === PUBLIC_JOB ? "none yet; open to all" : "none yet; by invitation"),

@@ -1,8 +1,11 @@
 import { existsSync } from "node:fs";
+import { type Isolation, meetsIsolation } from "../../../../verifier-js/format/isolation.js";
 import type { Terms } from "../../../../verifier-js/format/terms.js";
+import type { ServiceView } from "../../../client/index.js";
 import { parseAmount, type TokenUnit } from "../../../escrow/amounts.js";
 import { invitations } from "../../../escrow/invitations.js";
 import { EscrowRefusal } from "../../../escrow/refusals.js";
+import { Refusal } from "../../../verdict/diagnostic.js";
 import { readAddress } from "../../escrow/read-address.js";
 import { printLines } from "../../output.js";
 import { checkJob, checkTerms } from "../checks/check-job.js";
@@ -25,6 +28,7 @@ interface PostOptions extends FundOptions, Windows {
   readonly bond?: string;
   readonly reviewer?: string;
   readonly invite?: readonly string[];
+  readonly isolation?: Isolation;
   readonly fundWithin: number;
   readonly fund: boolean;
   readonly json?: true;
@@ -34,7 +38,7 @@ export function post(server: Server, source: string, options: PostOptions): Prom
   return takeSeat(server, options, async (seat) => {
     const { ledger } = seat.service;
     // Whatever can be refused here is refused before the upload.
-    const asked = askedTerms(options, ledger.token);
+    const asked = { ...askedTerms(options, ledger.token), isolation: demandOf(options, seat.service) };
     const invited = [...new Set((options.invite ?? []).map((agent) => readAddress(agent, "--invite")))];
     if (options.fund) await checkMeans(seat, asked.bounty, options);
 
@@ -75,6 +79,14 @@ function askedTerms(
     ...{ claimWindow, submitWindow, verdictWindow, disputeWindow, reviewWindow },
     ...(reviewer !== undefined && { reviewer: readAddress(reviewer, "--reviewer") }),
   };
+}
+
+function demandOf({ isolation }: PostOptions, { isolation: { minimum, offered } }: ServiceView): Isolation {
+  const demand = isolation && meetsIsolation(isolation, minimum) ? isolation : minimum;
+  if (offered.includes(demand)) return demand;
+  throw new Refusal("ISOLATION_UNAVAILABLE", `The service has no worker for jobs that demand ${demand}.`, {
+    hint: `It offers ${offered.join(", ") || "nothing"} now. Its operator can add a worker.`,
+  });
 }
 
 async function checkMeans(seat: Seat, bounty: string, options: FundOptions): Promise<void> {

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { isolationOption } from "../../gate/isolation-option.js";
 import { withWindowOptions } from "../../gate/window-options.js";
 import { define, remote, withKeyCheck, withLimit } from "./define.js";
 import { collect, parseDigest, parseUuid } from "./parse-arguments.js";
@@ -47,5 +48,7 @@ export function registerPost(program: Command): void {
     .option("--invite <address>", "an agent who may claim; repeatable (default: anyone)", collect)
     .option("--label <text>", "shadow mode: your own text for the invoice lines")
     .option("--no-fund", "only get the terms; `fixbond job fund` funds them");
-  withKeyCheck(withWindowOptions(post)).action(remote(async () => (await import("../actions/post.js")).post));
+  withKeyCheck(withWindowOptions(post.addOption(isolationOption()))).action(
+    remote(async () => (await import("../actions/post.js")).post),
+  );
 }

@@ -1,3 +1,4 @@
+import { ISOLATIONS } from "../../../../verifier-js/format/isolation.js";
 import type { ActionType } from "../../actions/actions.js";
 import { NO_ADDRESS } from "../../actions/value-types.js";
 
@@ -13,6 +14,16 @@ const SECOND_CHECK_AGREES = 'secondCheck == "agree" && secondVerdict == receiptV
 const RECEIPT_IS_THE_JOBS =
   "receiptId == parameters.receipt && receiptJob == parameters.job && receiptTask == jobTask && receiptPatch == jobPatch";
 const FREEZABLE = '(jobState == "judged" || (jobState == "held" && jobHold == "dispute")) && now < jobDeadline';
+
+/** CEL has no order for names, so each demand is listed with all that meet it. */
+function meetsTerms(sandbox: string): string {
+  const meets = (demanded: string, rank: number): string =>
+    `(jobIsolation != "${demanded}" || ${sandbox} in ${JSON.stringify(ISOLATIONS.slice(rank))})`;
+  return `(${ISOLATIONS.map(meets).join(" && ")})`;
+}
+
+/** Only the FAIL for a patch that never came rests on no sandbox. */
+const ISOLATED_AS_DEMANDED = `(receiptVerdict == "FAIL" && receiptRuns == 0) || ${meetsTerms("receiptSandbox")}`;
 
 const ANY_SETTLEMENT: Conditions = {
   job_awaits_verdict: AWAITS_VERDICT,
@@ -47,9 +58,15 @@ export const INVARIANTS: Readonly<Partial<Record<ActionType, Conditions>>> = {
   "task.screen": { awaits_screening: AWAITS_SCREENING },
   "task.seal": { awaits_screening: AWAITS_SCREENING, from_its_worker: "context.actor == attemptWorker" },
   "task.abandon": { awaits_screening: AWAITS_SCREENING },
-  "candidate.run": { job_awaits_verdict: AWAITS_VERDICT, runs_are_needed: "!runsOver" },
+  "candidate.run": {
+    job_awaits_verdict: AWAITS_VERDICT,
+    runs_are_needed: "!runsOver",
+    sandbox_meets_terms: meetsTerms("parameters.sandbox"),
+  },
   "evidence.submit": {
     from_its_worker: "context.actor == runWorker",
+    from_its_sandbox: "parameters.sandbox == runSandbox",
+    sandbox_meets_terms: meetsTerms("parameters.sandbox"),
     one_report: "!runReported",
     before_the_receipt: "receiptsIssued == 0",
   },
@@ -74,6 +91,7 @@ export const INVARIANTS: Readonly<Partial<Record<ActionType, Conditions>>> = {
   "receipt.sign": {
     ...ANY_RECEIPT,
     verdict_needs_agreement: `receiptVerdict == "INCONCLUSIVE" || (${SECOND_CHECK_AGREES})`,
+    verdict_needs_isolation: `receiptVerdict == "INCONCLUSIVE" || ${ISOLATED_AS_DEMANDED}`,
     verdict_needs_admitted_task: `receiptVerdict == "INCONCLUSIVE" || ${ADMITTED}`,
     pass_needs_proven_task: 'receiptVerdict != "PASS" || taskScreening == "proven"',
     pass_needs_every_test: `receiptVerdict != "PASS" ||
@@ -104,6 +122,7 @@ export const INVARIANTS: Readonly<Partial<Record<ActionType, Conditions>>> = {
     task_is_admitted: ADMITTED,
     pass_needs_proven_task: 'parameters.verdict != "PASS" || taskScreening == "proven"',
     second_check_agrees: SECOND_CHECK_AGREES,
+    sandbox_meets_terms: ISOLATED_AS_DEMANDED,
   },
   "verdict.post": ANY_POST,
   // The ledger checks the signature. These keep strangers from spending the service's gas.
