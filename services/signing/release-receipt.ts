@@ -1,5 +1,6 @@
 import type { ReceiptFile } from "../../verifier-js/format/receipt-file.js";
-import { verifyReceipt } from "../../verifier-js/index.js";
+import { createVerifier } from "../../verifier-js/index.js";
+import { remember } from "../../verifier-js/remember.js";
 
 export interface IssuedReceipt {
   readonly id: string;
@@ -7,10 +8,12 @@ export interface IssuedReceipt {
   readonly text: string;
 }
 
+const verifierFor = remember((root: string) => createVerifier({ root }), String);
+
 /** Writes a receipt out, and checks it as a stranger would before anyone else sees it. */
 export function releaseReceipt(file: ReceiptFile, root: string): IssuedReceipt {
   const text = `${JSON.stringify(file, null, 2)}\n`;
-  const result = verifyReceipt(text, { root });
+  const result = verifierFor(root)(text);
   if (!result.valid) throw new Error(`The new receipt was withheld, as it does not verify. ${result.message}`);
   return { id: result.id, text };
 }

@@ -3,15 +3,23 @@ import pg from "pg";
 import { HostError } from "../../sandbox/host-error.js";
 import { Refusal } from "../verdict/diagnostic.js";
 import type { Database, Tables } from "./database.js";
+import { prepareStatements } from "./prepare-statements.js";
 
 const CONNECT_TIMEOUT_MS = 30_000;
 const KEEP_ALIVE_MS = 10_000;
+/** A new connection has to prepare its statements again. */
+const IDLE_MS = 60_000;
 
 /** A pool that connects when first used. `revive` is called when the server does not answer, before one more try. */
 export function connect(url: string, revive?: () => Promise<void>): Database {
   // Without keep-alive, a query to a host that has vanished would keep its place in the pool for good.
   const timeouts = { connectionTimeoutMillis: CONNECT_TIMEOUT_MS, keepAliveInitialDelayMillis: KEEP_ALIVE_MS };
-  const pool = new pg.Pool({ connectionString: checked(url), keepAlive: true, ...timeouts });
+  const pool = new pg.Pool({
+    connectionString: checked(url),
+    keepAlive: true,
+    idleTimeoutMillis: IDLE_MS,
+    ...timeouts,
+  });
   // A lost connection fails the query that uses it. Without these listeners it would end the process as well.
   pool.on("error", () => undefined).on("connect", (client) => client.on("error", () => undefined));
   const acquire = async (): Promise<pg.PoolClient> => {
@@ -23,7 +31,9 @@ export function connect(url: string, revive?: () => Promise<void>): Database {
       return pool.connect().catch(unreachable);
     }
   };
-  return new Kysely<Tables>({ dialect: new PostgresDialect({ pool: { connect: acquire, end: () => pool.end() } }) });
+  const prepared = prepareStatements();
+  const lender = { connect: () => acquire().then(prepared), end: () => pool.end() };
+  return new Kysely<Tables>({ dialect: new PostgresDialect({ pool: lender }) });
 }
 
 function checked(url: string): string {

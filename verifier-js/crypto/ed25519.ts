@@ -1,10 +1,12 @@
 import { hashes, Point, verify } from "@noble/ed25519";
 import { sha512 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
+import { remember } from "../remember.js";
 
 hashes.sha512 ??= sha512;
 
 const ORDER = Point.CURVE().n;
+const isSoundKey = remember(hasPrimeOrder, bytesToHex);
 
 /**
  * The check of signatures by one key, or undefined if the bytes are not a sound key.
@@ -13,7 +15,7 @@ const ORDER = Point.CURVE().n;
  * of those refused first, the cofactored and the cofactorless equation accept the same signatures.
  */
 export function ed25519(publicKey: Uint8Array): ((signature: Uint8Array, message: Uint8Array) => boolean) | undefined {
-  if (!hasPrimeOrder(publicKey)) return undefined;
+  if (!isSoundKey(publicKey)) return undefined;
   return (signature, message) =>
     signature.length === 64 &&
     littleEndian(signature.subarray(32)) < ORDER &&

@@ -1,7 +1,7 @@
 import { sql } from "kysely";
 import { sha256Hex } from "../../../verifier-js/crypto/sha256-hex.js";
 import type { Database, Transaction } from "../../store/database.js";
-import { lockUntilEnd } from "../../store/lock-until-end.js";
+import { fullLockName, lockUntilEnd } from "../../store/lock-until-end.js";
 import type { TokenUnit } from "../amounts.js";
 import { type Call, parseAddress, parseCall, parseJob } from "../calls.js";
 import type { Escrow, EventPage, Ledger, LedgerKeys, Sent } from "../escrow.js";
@@ -20,6 +20,9 @@ export interface ShadowOptions {
 }
 
 const PAGE = 1000;
+const LOCK = "shadow ledger";
+
+type Reading = Pick<LedgerRow, "revoked" | "changed_at"> & { read_at: Date; job: Job | null };
 
 /**
  * The contract's states and windows, in the database. `keys` is asked only on first use.
@@ -39,10 +42,19 @@ export async function openShadowEscrow(
    */
   function locked<T>(work: (tx: Transaction, row: LedgerRow, now: number) => Promise<T>): Promise<T> {
     return db.transaction().execute(async (tx) => {
-      await lockUntilEnd(tx, "shadow ledger");
+      await lockUntilEnd(tx, LOCK);
       const row = await ledgerRow(tx);
       return work(tx, row, Math.max(Number(row.changed_at), Math.floor(clock?.() ?? (await databaseTime(tx)))));
     });
+  }
+
+  /** The same lock, in one round trip. */
+  async function read(id: string | null): Promise<Reading & { now: number }> {
+    const given = clock?.();
+    const { rows } = await sql<Reading>`select * from read_shadow_ledger(${fullLockName(LOCK)}, ${id})`.execute(db);
+    const [row] = rows;
+    if (!row) throw new Error("The shadow ledger is gone.");
+    return { ...row, now: Math.max(Number(row.changed_at), Math.floor(given ?? row.read_at.getTime() / 1000)) };
   }
 
   async function send(caller: { readonly address: string }, given: Call, key: string): Promise<Sent> {
@@ -69,12 +81,11 @@ export async function openShadowEscrow(
 
   return {
     ledger,
-    now: () => locked((_tx, _row, now) => Promise.resolve(now)),
-    job: (given) =>
-      locked(async (tx, { revoked }, now) => {
-        const job = await findJob(tx, parseJob(ledger, given));
-        return job && { ...job, now, keyRevoked: revoked.includes(job.key) };
-      }),
+    now: async () => (await read(null)).now,
+    async job(given) {
+      const { job, now, revoked } = await read(parseJob(ledger, given));
+      return job ? { ...job, now, keyRevoked: revoked.includes(job.key) } : undefined;
+    },
     balances: async (account) => ({ credit: await creditOf(db, parseAddress(account)), tokens: null, gas: null }),
     keys: () => ledgerRow(db).then((row) => ({ settlementKey: row.settlement_key, keyAdmin: row.key_admin })),
     isRevoked: async (key) => (await ledgerRow(db)).revoked.includes(parseAddress(key)),

@@ -1,7 +1,7 @@
-import { sha256Hex } from "../../../verifier-js/crypto/sha256-hex.js";
 import { takeTurns } from "../../escrow/in-turn.js";
 import { EscrowRefusal } from "../../escrow/refusals.js";
 import type { Transaction } from "../../store/database.js";
+import { sha256 } from "../../verdict/tree/tree.js";
 import { type Action, ACTIONS } from "../actions/actions.js";
 import { parseAction } from "../actions/parse-action.js";
 import { NO_DIGEST } from "../actions/value-types.js";
@@ -81,7 +81,7 @@ export class Door {
       let draft: Draft | undefined;
       if (asked.type === "receipt.sign" && asked.parameters.receipt === NO_DIGEST) {
         draft = await draftReceipt(this.parts, asked.parameters.job, policy.hash);
-        action = { ...asked, parameters: { ...asked.parameters, receipt: sha256Hex(draft.payload) } };
+        action = { ...asked, parameters: { ...asked.parameters, receipt: sha256(draft.payload) } };
       }
       const outcome = await this.locked(
         action,

@@ -1,4 +1,3 @@
-import { sha256Hex } from "../../../verifier-js/crypto/sha256-hex.js";
 import { canonicalBytes } from "../../../verifier-js/encoding/canonical-json.js";
 import { formatTime } from "../../../verifier-js/format/scalars.js";
 import type { JobReading } from "../../escrow/escrow.js";
@@ -13,7 +12,7 @@ import { decide } from "../../verdict/decide.js";
 import type { Evidence } from "../../verdict/evidence.js";
 import { candidateOf } from "../../verdict/judging/candidate.js";
 import { evidenceOf } from "../../verdict/judging/judge-candidate.js";
-import { treeDigest } from "../../verdict/tree/tree.js";
+import { sha256, treeDigest } from "../../verdict/tree/tree.js";
 import { Denial } from "../denial.js";
 import { gracePeriod, submittedAt } from "../facts/grace-period.js";
 import type { GateParts } from "../gate.js";
@@ -70,7 +69,7 @@ export async function draftReceipt(parts: GateParts, id: string, policy: string)
   const proposal = { evidence: grounds.evidence, salt: sealed.seal.salt, bugReport: sealed.task.bugReport, patch };
   const finding = await (await parts.secondCheck()).checkVerdict({ ...proposal, payload: payloadIf("agree") });
   const payload = payloadIf(finding.opinion);
-  const about = { task, job: id, receipt: sha256Hex(payload), policy };
+  const about = { task, job: id, receipt: sha256(payload), policy };
   await recordAnswers(parts, about, [...finding.answers, { ...finding, channel: "verdict" }]);
   return { payload, reports: reports.length };
 }

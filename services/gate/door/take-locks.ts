@@ -1,9 +1,8 @@
-import { sha256Hex } from "../../../verifier-js/crypto/sha256-hex.js";
 import { takeTurns } from "../../escrow/in-turn.js";
 import type { Database, Transaction } from "../../store/database.js";
 import { lockUntilEnd } from "../../store/lock-until-end.js";
+import { sha256 } from "../../verdict/tree/tree.js";
 import { type Action, ACTIONS, targetOf } from "../actions/actions.js";
-import { findTerms } from "../records/jobs.js";
 import { findTask } from "../records/uploaded-tasks.js";
 
 export type Locked = <T>(action: Action, work: (tx: Transaction) => Promise<T>) => Promise<T>;
@@ -16,7 +15,7 @@ export function takeLocks(db: Database): Locked {
   const inTurn = takeTurns();
   return async (action, work) => {
     const subject = await subjectOf(db, action);
-    return inTurn(`${parseInt(sha256Hex(subject).slice(0, 2), 16) % LANES}`, () =>
+    return inTurn(`${parseInt(sha256(subject).slice(0, 2), 16) % LANES}`, () =>
       db.transaction().execute(async (tx) => {
         await lockUntilEnd(tx, `gate ${subject}`);
         const hasQuota = "actorActionsLastHour" in ACTIONS[action.type].facts;
@@ -31,7 +30,11 @@ export function takeLocks(db: Database): Locked {
 async function subjectOf(db: Database, action: Action): Promise<string> {
   const { parameters } = action;
   if ("upload" in parameters) return `upload:${parameters.upload}`;
-  const task = "job" in parameters ? (await findTerms(db, parameters.job))?.task : parameters.task;
-  const found = task === undefined ? undefined : await findTask(db, task);
+  const found = "job" in parameters ? await taskOfJob(db, parameters.job) : await findTask(db, parameters.task);
   return found ? `upload:${found.upload}` : targetOf(action);
+}
+
+function taskOfJob(db: Database, job: string): Promise<{ upload: string } | undefined> {
+  const tasks = db.selectFrom("gate_terms").innerJoin("gate_tasks", "gate_tasks.task", "gate_terms.task");
+  return tasks.select("upload").where("job", "=", job).executeTakeFirst();
 }

@@ -28,7 +28,8 @@ export const COUNTS = {
   async judgedSubmissions(at) {
     const [job, { actor }] = [await at.job(), at.action.context];
     const agent = job?.agent ?? (await addressOfAccount(at.db, actor)) ?? NO_ADDRESS;
-    return (await otherSubmissions(at.db, { task: job?.terms.task ?? NO_DIGEST, job: at.jobId, agent, actor })).length;
+    const others = otherSubmissions(at.db, { task: job?.terms.task ?? NO_DIGEST, job: at.jobId, agent, actor });
+    return (await others.execute()).length;
   },
   async agentRunsLastHour(at) {
     const runs = at.db.selectFrom("gate_runs").where("agent", "=", await agentOf(at));

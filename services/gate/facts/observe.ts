@@ -1,11 +1,11 @@
 import { checkStatement } from "../../../verifier-js/checks/statement.js";
-import { sha256Hex } from "../../../verifier-js/crypto/sha256-hex.js";
 import type { VerdictMessage } from "../../../verifier-js/format/settlement.js";
 import type { Predicate } from "../../../verifier-js/format/statement.js";
 import { jobId, termsShape } from "../../../verifier-js/format/terms.js";
 import type { Escrow, JobReading } from "../../escrow/escrow.js";
 import { settlementFor } from "../../signing/service-receipt.js";
 import type { Database } from "../../store/database.js";
+import { sha256 } from "../../verdict/tree/tree.js";
 import type { Action } from "../actions/actions.js";
 import { NO_DIGEST } from "../actions/value-types.js";
 import { readJob } from "../records/jobs.js";
@@ -58,9 +58,7 @@ export function observe(occasion: Occasion): Observation {
       const bytes = await payload();
       return bytes && { ...settlementFor(bytes).message, predicate: checkStatement(bytes).predicate };
     }),
-    secondCheck: once(async () =>
-      opinionOn(db, { job: id, receipt: sha256Hex((await payload()) ?? ""), signed: !draft }),
-    ),
+    secondCheck: once(async () => opinionOn(db, { job: id, receipt: sha256((await payload()) ?? ""), signed: !draft })),
   };
 }
 

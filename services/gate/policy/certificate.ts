@@ -63,7 +63,7 @@ export async function verifyCertificate(
   if (!snapshot.ok || digestOf(snapshot.value) !== parsed.value.factsDigest) {
     return flaw("CERTIFICATE_SNAPSHOT_CHANGED", ["factsDigest"], "The facts are not those that were certified.");
   }
-  const decision = await decide(policy, asked.value, snapshot.value);
+  const decision = await decide(policy, asked.value, snapshot.value, { recall: true });
   if (decision.allowed) return { valid: true, id: certificateId(certify(decision)), decision };
   return { ...flaw("CERTIFICATE_DENIED", ["action"], `The policy does not allow this. ${decision.reason}`), decision };
 }

@@ -1,10 +1,11 @@
 import { canonicalBytes } from "../../../verifier-js/encoding/canonical-json.js";
-import { sha256Hex } from "../../../verifier-js/crypto/sha256-hex.js";
+import { sha256 } from "../../verdict/tree/tree.js";
 import { parseAction, parseFacts } from "../actions/parse-action.js";
 import type { Problem } from "../actions/problem.js";
 import type { Decision, Denied } from "./decision.js";
-import { evaluateWithCel, type ProofOptions, proveWithZ3 } from "./engines.js";
+import { evaluateWithCel } from "./engines.js";
 import type { Policy } from "./policy.js";
+import { proveOnce, type ProveOnceOptions } from "./prove-once.js";
 import { inputsOf } from "./rules/scope.js";
 
 /** Decides one action. Both inputs are checked here, and it never throws: whatever goes wrong is a denial. */
@@ -12,7 +13,7 @@ export async function decide(
   policy: Policy,
   action: unknown,
   facts: unknown,
-  options?: ProofOptions,
+  options?: ProveOnceOptions,
 ): Promise<Decision> {
   try {
     return await decideOrThrow(policy, action, facts, options);
@@ -25,7 +26,7 @@ async function decideOrThrow(
   policy: Policy,
   asked: unknown,
   observed: unknown,
-  options?: ProofOptions,
+  options?: ProveOnceOptions,
 ): Promise<Decision> {
   const parsed = parseAction(asked);
   if (!parsed.ok) return refuse(policy, actionCode(parsed.problems), parsed.problems);
@@ -37,7 +38,7 @@ async function decideOrThrow(
 
   const inputs = inputsOf(action, facts.value);
   const engine = rules.class >= "R3" ? "z3" : "cel";
-  const finding = engine === "z3" ? await proveWithZ3(rules, inputs, options) : evaluateWithCel(rules, inputs);
+  const finding = engine === "z3" ? await proveOnce(rules, inputs, options) : evaluateWithCel(rules, inputs);
   if (finding.kind !== "holds") {
     const { kind, broken } = finding;
     const [code, lead] =
@@ -62,7 +63,7 @@ async function decideOrThrow(
 
 /** The SHA-256 of a value's RFC 8785 form. */
 export function digestOf(value: object): string {
-  return sha256Hex(canonicalBytes(value));
+  return sha256(canonicalBytes(value));
 }
 
 function actionCode([first]: readonly Problem[]): Denied["code"] {

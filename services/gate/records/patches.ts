@@ -1,3 +1,4 @@
+import type { SelectQueryBuilder } from "kysely";
 import type { Database, Tables, Transaction } from "../../store/database.js";
 import type { Candidate } from "../../verdict/judging/candidate.js";
 import type { TaskStore } from "../tasks/interfaces.js";
@@ -29,13 +30,13 @@ export async function keepPatch(
 }
 
 /** The task's other jobs that have a patch from this wallet or this account. A new one of either starts no new count. */
-export async function otherSubmissions(
+export function otherSubmissions(
   db: Database,
   { task, job, agent, actor }: Omit<Tables["gate_uploads"], "patch">,
-): Promise<string[]> {
+): SelectQueryBuilder<Tables, "gate_uploads", { job: string }> {
   const others = db.selectFrom("gate_uploads").where("task", "=", task).where("job", "<>", job);
   const own = others.where((row) => row.or({ agent, actor }));
-  return (await own.select("job").distinct().execute()).map((row) => row.job);
+  return own.select("job").distinct();
 }
 
 /** Undefined if no acceptable patch with that digest came. */

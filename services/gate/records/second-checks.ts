@@ -1,6 +1,6 @@
-import { sha256Hex } from "../../../verifier-js/crypto/sha256-hex.js";
 import type { Journal } from "../../journal/journal.js";
 import type { Database, Tables } from "../../store/database.js";
+import { sha256 } from "../../verdict/tree/tree.js";
 import type { Finding } from "../second-check/second-check.js";
 import type { TaskStore } from "../tasks/interfaces.js";
 import type {} from "./tables.js";
@@ -29,7 +29,7 @@ export function recordAnswers(
         actor_id: "gate",
         action_type: "second_check",
         target_resource: `job:${job}`,
-        parameters: { receipt, channel, verdict, reason: sha256Hex(reason) },
+        parameters: { receipt, channel, verdict, reason: sha256(reason) },
         decision: opinion,
         policy_version: policy,
       });

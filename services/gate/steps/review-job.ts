@@ -1,6 +1,6 @@
-import { sha256Hex } from "../../../verifier-js/crypto/sha256-hex.js";
 import { type DecisionFile, decisionOf } from "../../../verifier-js/format/decision.js";
 import type { Sent } from "../../escrow/escrow.js";
+import { sha256 } from "../../verdict/tree/tree.js";
 import type { Context } from "../actions/actions.js";
 import type { Gate, Results } from "../gate.js";
 import { requireJob } from "./require-job.js";
@@ -13,6 +13,6 @@ export async function showHold(gate: Gate, context: Context, job: string): Promi
 /** Sends a reviewer's signed decision from the service's wallet. A repeat gets the first result. */
 export function postDecision(gate: Gate, context: Context, decision: DecisionFile): Promise<Sent> {
   const { signature } = decision;
-  const parameters = { ...decisionOf(decision), signature: sha256Hex(signature) };
+  const parameters = { ...decisionOf(decision), signature: sha256(signature) };
   return gate.act({ type: "decision.post", parameters, context }, { signature });
 }

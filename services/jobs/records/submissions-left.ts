@@ -11,11 +11,9 @@ export async function submissionsLeft(
   { id: job, task, state }: JobRecord,
   { agent, actor }: { agent: string; actor: string },
 ): Promise<number> {
-  const taken = await otherSubmissions(db, { task, job, agent, actor });
+  const submitted = otherSubmissions(db, { task, job, agent, actor });
+  const claims = db.selectFrom("jobs").select("id as job").where("agent", "=", agent).where("task", "=", task);
   // Once this job is claimed too, its deposit is staked, and what matters is whether its patch would be taken.
-  if (state === "open") {
-    const claims = db.selectFrom("jobs").select("id").where("agent", "=", agent).where("task", "=", task);
-    taken.push(...(await claims.where("state", "in", ["claimed", "submitted"]).execute()).map(({ id }) => id));
-  }
-  return Math.max(0, SUBMISSIONS_PER_TASK - new Set(taken).size);
+  const taken = state === "open" ? submitted.union(claims.where("state", "in", ["claimed", "submitted"])) : submitted;
+  return Math.max(0, SUBMISSIONS_PER_TASK - (await taken.execute()).length);
 }

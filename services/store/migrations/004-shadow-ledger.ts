@@ -56,5 +56,14 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     .addUniqueConstraint("shadow_invoice_lines_once", ["job", "item"])
     .execute();
 
+  // A query's snapshot is older than a lock that it waits for. In a function, each statement has one of its own.
+  await sql`create function read_shadow_ledger(lock_name text, job_id text)
+    returns table (revoked text[], changed_at bigint, read_at timestamptz, job jsonb) language plpgsql as $$
+    begin
+      perform pg_advisory_xact_lock(hashtextextended(lock_name, 0));
+      return query select ledger.revoked, ledger.changed_at, clock_timestamp(), jobs.job
+        from shadow_ledger ledger left join shadow_jobs jobs on jobs.id = job_id;
+    end $$`.execute(db);
+
   for (const table of ["shadow_events", "shadow_calls", "shadow_invoice_lines"]) await makeAppendOnly(db, table);
 }

@@ -1,6 +1,6 @@
 import { Refusal } from "../../../verdict/diagnostic.js";
+import { sha256 } from "../../../verdict/tree/tree.js";
 import { digestOf } from "../decide.js";
-import { sha256Hex } from "../../../../verifier-js/crypto/sha256-hex.js";
 import { type Content, toText } from "./to-text.js";
 
 /** A policy's content: each file by its name. */
@@ -19,5 +19,5 @@ export function policyNames(names: readonly string[]): string[] {
 /** The SHA-256 of the canonical JSON that maps each file's name to the SHA-256 of its text. */
 export function hashPolicy(files: PolicyFiles): string {
   const names = policyNames(Object.keys(files));
-  return digestOf(Object.fromEntries(names.map((name) => [name, sha256Hex(toText(name, files[name] ?? ""))])));
+  return digestOf(Object.fromEntries(names.map((name) => [name, sha256(toText(name, files[name] ?? ""))])));
 }

@@ -1,5 +1,5 @@
 import { createReadStream } from "node:fs";
-import { readdir, stat } from "node:fs/promises";
+import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { packageRoot } from "../../../../sandbox/package-root.js";
@@ -27,8 +27,9 @@ export async function readPolicyFolder(folder: string): Promise<PolicyFiles> {
 /** Stops one byte past the limit, which is enough to refuse the file. */
 async function readStart(path: string): Promise<Buffer> {
   // Opening a pipe would wait for ever.
-  if (!(await stat(path)).isFile()) throw new Error("it is not a regular file");
-  return buffer(createReadStream(path, { end: MAX_FILE_BYTES }));
+  const found = await stat(path);
+  if (!found.isFile()) throw new Error("it is not a regular file");
+  return found.size <= MAX_FILE_BYTES ? readFile(path) : buffer(createReadStream(path, { end: MAX_FILE_BYTES }));
 }
 
 function unreadable(path: string, cause: unknown): never {
