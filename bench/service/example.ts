@@ -6,7 +6,7 @@ import { taskFiles } from "../../services/verdict/task/task-files.js";
 import { fileAt } from "../../services/verdict/tree/subtree.js";
 import type { Entry } from "../../services/verdict/tree/tree.js";
 
-const EXAMPLE = join(packageRoot, "examples/billsplit");
+export const EXAMPLE = join(packageRoot, "examples/billsplit");
 
 export const FIX = readFileSync(join(EXAMPLE, "reference.patch"));
 

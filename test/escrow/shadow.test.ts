@@ -1,4 +1,3 @@
-import { EventEmitter, once } from "node:events";
 import { text } from "node:stream/consumers";
 import { sql } from "kysely";
 import { expect, test } from "vitest";
@@ -7,6 +6,7 @@ import { invoiceCsv } from "../../services/escrow/shadow/invoice-csv.js";
 import { invoiceLines, type Period } from "../../services/escrow/shadow/invoice-lines.js";
 import { openShadowEscrow } from "../../services/escrow/shadow/open-shadow-escrow.js";
 import { START_TIME, TEST_KEYS, wallets } from "../support/chain.js";
+import { lockUntilEnd } from "../../services/store/lock-until-end.js";
 import { testDatabase } from "../support/database.js";
 import { codeOf, eventsAfter, PlayedJob } from "./played-job.js";
 
@@ -111,23 +111,16 @@ test("a dispute is not kept waiting by readers who came after it", async () => {
     return (await query.execute(db)).rows.length;
   };
   const patiently = { timeout: 60_000 };
-  const reader = new EventEmitter();
-  const stalling = db.withPlugin({
-    transformQuery: ({ node }) => node,
-    async transformResult({ result }) {
-      if (result.rows[0]?.job) await Promise.all([once(reader, "released"), reader.emit("stalled")]);
-      return result;
-    },
+  const inLine = await db.transaction().execute(async (holder) => {
+    await lockUntilEnd(holder, "shadow ledger");
+    const first = job.read();
+    await expect.poll(waiting, patiently).toBe(1);
+    const dispute = job.dispute(client);
+    await expect.poll(waiting, patiently).toBe(2);
+    const second = job.read();
+    await expect.poll(waiting, patiently).toBe(3);
+    return { first, dispute, second };
   });
-
-  const first = (await openShadowEscrow(stalling, keys)).job(job.id);
-  await once(reader, "stalled");
-  const dispute = job.dispute(client);
-  await expect.poll(waiting, patiently).toBe(1);
-  let answered = false;
-  const second = job.read().finally(() => (answered = true));
-  await expect.poll(async () => answered || (await waiting()) === 2, patiently).toBe(true);
-  reader.emit("released");
-  await dispute;
-  expect([(await first)?.state, (await second).state]).toEqual(["judged", "held"]);
+  await inLine.dispute;
+  expect([(await inLine.first).state, (await inLine.second).state]).toEqual(["judged", "held"]);
 });

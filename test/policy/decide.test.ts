@@ -7,7 +7,7 @@ import type { Allowed } from "../../services/gate/policy/decision.js";
 import { loadPolicy } from "../../services/gate/policy/load-policy.js";
 import { apply, constant, type Term } from "../../services/gate/policy/rules/term.js";
 import { withSolver } from "../../services/gate/policy/solver/with-solver.js";
-import { BARE, request } from "./shipped.js";
+import { BARE, edited, request } from "./shipped.js";
 
 const policy = await loadPolicy(BARE);
 const { action, facts } = request("payout.send");
@@ -161,6 +161,13 @@ describe("a certificate", async () => {
   test("is for one policy", async () => {
     const verification = await verifyCertificate({ ...policy, hash: "0".repeat(64) }, certificate, action, facts);
     expect(verification).toMatchObject({ valid: false, code: "CERTIFICATE_POLICY_CHANGED" });
+  });
+
+  test("rests on an earlier proof only of the same rules", async () => {
+    const file = edited("payout.send", ({ rules }) => void (rules.much_later = "now > 1000000"));
+    const stricter = await loadPolicy({ ...BARE, "payout.send.yaml": file });
+    const claimed = { ...certificate, policy: stricter.hash };
+    expect(await verifyCertificate(stricter, claimed, action, facts)).toMatchObject({ code: "CERTIFICATE_DENIED" });
   });
 
   test("that was written by hand for denied facts is refused", async () => {

@@ -4,7 +4,7 @@ import { report } from "../report.js";
 import type { Stage } from "../stage.js";
 
 const LEAST_GAIN = 1.6;
-const JOBS_FOR_A_WORKER = 15;
+const JOBS_FOR_A_WORKER = 30;
 
 export async function scaling(stage: Stage): Promise<void> {
   const one = await judgedAMinute(stage, [0]);
