@@ -51,6 +51,8 @@ export type Ending =
 export interface RunResult {
   readonly ending: Ending;
   readonly milliseconds: number;
+  /** How much of that nothing ran. Only a back end with a `slowdown` says. */
+  readonly idleMilliseconds?: number;
   /** Peak memory of the subject, or of a program that ran alone. */
   readonly peakMemoryMb: number;
   /** The end of each program's standard output and error. */
@@ -73,6 +75,8 @@ export interface SandboxDescription {
 export interface Sandbox {
   readonly description: SandboxDescription;
   run(request: RunRequest): Promise<RunResult>;
+  /** How many times as long Python takes here as on the host itself. Absent where the two are alike. */
+  slowdown?(request: Pick<RunRequest, "environment" | "limits" | "signal">): Promise<number>;
 }
 
 /** Every program starts with these settings, and receipts record them. */

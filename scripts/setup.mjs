@@ -1,5 +1,6 @@
 // Installs whatever a fresh clone lacks, and says what. It uses only Node's own modules, since it runs first.
 import { stop } from "./run.mjs";
+import { installMicrovm } from "./setup/microvm.mjs";
 import { installNpmPackages } from "./setup/npm-packages.mjs";
 import { postgresInstalled } from "./setup/postgres.mjs";
 import { findPython, installPythonTools, pythonToolsInstalled } from "./setup/python-tools.mjs";
@@ -29,3 +30,4 @@ if (process.argv.includes("--redis")) {
 if (process.argv.includes("--browser")) {
   installSystemPackages([{ name: "chromium", met: () => onPath("chromium") || onPath("chromium-browser") }]);
 }
+if (process.argv.includes("--microvm")) installMicrovm();

@@ -34,7 +34,7 @@ export async function runPrograms(
 }
 
 /** The judge comes first and the untrusted program last. They are one and the same when there is no subject. */
-function programsOf({ judge, subject, limits }: RunRequest): Omit<Participant, "membershipFiles">[] {
+export function programsOf({ judge, subject, limits }: RunRequest): Omit<Participant, "membershipFiles">[] {
   const memoryBytes = Math.ceil(limits.memoryMb) * MIB;
   if (!subject) return [{ ...judge, role: "judge", trusted: false, memoryBytes }];
   return [
@@ -54,7 +54,7 @@ function createAll(parents: CgroupParents, cgroups: readonly Cgroup[]): string |
   }
 }
 
-function resultOf(record: HostRecord, milliseconds: number): RunResult {
+export function resultOf(record: HostRecord, milliseconds: number): RunResult {
   const { judge, subject } = typeof record.report === "string" ? {} : record.report;
   const peakBytes = record.memory.at(-1)?.peakBytes ?? (subject ?? judge)?.peakBytes ?? 0;
   return {

@@ -8,6 +8,7 @@ import { registerJournal } from "./commands/journal.js";
 import { registerKeys } from "./commands/keys.js";
 import { registerPolicy } from "./commands/policy.js";
 import { registerReplay } from "./commands/replay.js";
+import { registerSandbox } from "./commands/sandbox.js";
 import { registerScreen } from "./commands/screen.js";
 import { registerTask } from "./commands/task.js";
 import { registerTaskExport } from "./commands/task-export.js";
@@ -41,5 +42,6 @@ await runProgram((program) => {
   registerBackup(program);
   registerRemote(program, task);
   registerTry(program);
+  registerSandbox(program);
   registerDoctor(program);
 });

@@ -72,10 +72,11 @@ describe("fixbond check", () => {
     ["prose for a patch", [BILLSPLIT, join(BILLSPLIT, "bug.md")], 3, /PATCH_/],
     ["a receipt in no folder", [BILLSPLIT, RIGHT, "--out", "absent/receipt.json"], 3, /folder does not exist/],
     ["an unknown option", [BILLSPLIT, RIGHT, "--fast"], 3, /unknown option/],
-    ["a sandbox that is not there", [BILLSPLIT, RIGHT, "--sandbox", "microvm"], 4, /not available/],
+    ["a sandbox that is not there", [BILLSPLIT, RIGHT, "--sandbox", "microvm"], 4, /QEMU|no kernel/],
   ])("explains %s, with no stack trace and no receipt", async (_, args, expected, message) => {
     const cwd = scratch();
-    const { status, stdout, stderr } = await fixbond(["check", "--json", "--out", "receipt.json", ...args], { cwd });
+    const options = { cwd, env: { FIXBOND_MICROVM_KERNEL: cwd } };
+    const { status, stdout, stderr } = await fixbond(["check", "--json", "--out", "receipt.json", ...args], options);
     expect([status, JSON.parse(stdout).diagnostics.length, readdirSync(cwd)]).toEqual([expected, 1, []]);
     expect(stderr).toMatch(message);
     expect(stderr).not.toMatch(/^\s+at /m);

@@ -343,8 +343,10 @@ describe("a worker", () => {
     const [agent, worker] = [await service.account("agent"), await service.account()];
     const refused = { diagnostic: { code: "WORKER_TOKEN_REFUSED" } };
     await expect(startWorker({ ...settings, token: agent.token })).rejects.toMatchObject(refused);
+    vi.stubEnv("FIXBOND_MICROVM_KERNEL", "/nonexistent");
+    onTestFinished(() => void vi.unstubAllEnvs());
     const child = startChildWorker({ ...settings, token: worker.token, sandbox: "microvm" });
-    await expect(child).rejects.toMatchObject({ code: "SANDBOX_UNAVAILABLE" });
+    await expect(child).rejects.toMatchObject({ code: expect.stringMatching(/^(QEMU|KERNEL)_MISSING$/) });
     const env = { PATH: "/nonexistent", FIXBOND_TOKEN: worker.token, REDIS_URL: redis.url };
     const { status, stderr } = await fixbond(["worker", "--server", service.url], { env });
     expect([status, stderr]).toEqual([4, expect.stringMatching(/bubblewrap/)]);

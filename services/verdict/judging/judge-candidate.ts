@@ -8,8 +8,10 @@ import type { TestRunner } from "../runner/test-runner.js";
 import type { Seal } from "../screening/seal.js";
 import type { Task } from "../task/task.js";
 import { treeDigest } from "../tree/tree.js";
-import { type Candidate, candidateOf } from "./candidate.js";
+import type { Candidate } from "./candidate.js";
+import { controlOf } from "./control.js";
 import type { Judgement } from "./judgement.js";
+import { pacedSandbox } from "./paced.js";
 import { runTrial, type Trial } from "./run-trial.js";
 
 export interface Trials {
@@ -28,7 +30,8 @@ export async function judgeCandidate(
   if (seal.admitted && seal.environment !== null) {
     const onProgress = (text: string): void => host.progress.step(text);
     const environment = await buildEnvironment({ ...host, lock: seal.environment, onProgress });
-    trials = await runTrials(pytestRunner(task, { ...host, environment }), task, seal, candidate, host);
+    const sandbox = await pacedSandbox(task, seal, { ...host, environment });
+    trials = await runTrials(pytestRunner(task, { ...host, sandbox, environment }), task, seal, candidate, host);
   }
   const evidence = evidenceOf(task, seal, trials);
   const judgement = {
@@ -52,12 +55,7 @@ export async function runTrials(
   { progress }: Pick<Host, "progress">,
 ): Promise<Trials> {
   const run = (onTest: OnTest): Promise<Trial> => runTrial(runner, { ...seal, code: candidate.tree }, onTest);
-  const control = (onTest: OnTest): Promise<Trial> => {
-    const proof = task.reference
-      ? { code: candidateOf(task, task.reference).tree }
-      : { code: task.repo, tests: { ...seal.tests, hidden: [] } };
-    return runTrial(runner, { ...seal, ...proof }, onTest);
-  };
+  const control = (onTest: OnTest): Promise<Trial> => runTrial(runner, controlOf(task, seal), onTest);
 
   progress.step(`Judging the patch, ${task.settings.runs === 1 ? "once" : `${task.settings.runs} times`}`);
   const runs = await sideBySide(Array<typeof run>(task.settings.runs).fill(run), progress);

@@ -7,6 +7,7 @@ import { Refusal } from "../diagnostic.js";
 import type { Host } from "../host.js";
 import { candidateOf } from "../judging/candidate.js";
 import { pytestRunner } from "../runner/pytest-runner.js";
+import { stretched } from "../runner/stretched.js";
 import type { Task } from "../task/task.js";
 import { testLayout } from "../task/test-layout.js";
 import type { Tree } from "../tree/tree.js";
@@ -33,7 +34,8 @@ export async function screenWithRuns(task: Task, host: Host): Promise<{ seal: Se
     if (!findings.hasError) {
       const context = { ...host, onProgress: (text: string) => host.progress.step(text) };
       lock = await resolveEnvironment({ ...context, ...task.settings });
-      const runner = pytestRunner(task, { ...host, environment: await buildEnvironment({ ...context, lock }) });
+      const environment = await buildEnvironment({ ...context, lock });
+      const runner = pytestRunner(task, { ...host, sandbox: stretched(host.sandbox), environment });
       screened = await screenTests({ task, reference, runner, findings, progress: host.progress });
     }
   } catch (error) {

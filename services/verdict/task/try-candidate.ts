@@ -6,6 +6,7 @@ import { runTrial, type Trial } from "../judging/run-trial.js";
 import { pytestRunner } from "../runner/pytest-runner.js";
 import { resultOf } from "../runner/result-of.js";
 import { type OnTest, sideBySide } from "../runner/side-by-side.js";
+import { stretched } from "../runner/stretched.js";
 import type { Mode, SessionResult, TestRunner } from "../runner/test-runner.js";
 import { Findings } from "../screening/findings.js";
 import { firstLimits } from "../screening/limits.js";
@@ -43,7 +44,8 @@ export async function tryCandidate(download: Download, code: Tree, host: Host): 
   const onProgress = (text: string): void => host.progress.step(text);
   const environment = await buildEnvironment({ ...host, lock: download.environment, onProgress });
   try {
-    return await compare(pytestRunner(task, { ...host, environment }), download, code, host);
+    const runner = pytestRunner(task, { ...host, sandbox: stretched(host.sandbox), environment });
+    return await compare(runner, download, code, host);
   } catch (error) {
     if (!(error instanceof SandboxFault)) throw error;
     throw new HostError("SANDBOX_FAULT", `The sandbox broke: ${error.message}`, "Run `fixbond doctor`, and try again.");
