@@ -12,6 +12,7 @@ from typing import Any, NoReturn
 import pytest
 
 from ..places import EVENT_DESCRIPTOR
+from .economies import Economies
 from .events import emit
 from .reporter import Reporter, shorten
 from .settings import ARGUMENTS, Settings
@@ -37,7 +38,8 @@ def run_session(orders: dict[str, Any], reporter: Reporter, last_words: Callable
     status: int
     try:
         with contextlib.redirect_stderr(complaints):
-            status = pytest.main(list(ARGUMENTS), plugins=[Settings(orders), _NoCollectionInReports(), reporter])
+            plugins = [Settings(orders), Economies(), _NoCollectionInReports(), reporter]
+            status = pytest.main(list(ARGUMENTS), plugins=plugins)
     except BaseException:
         # What a conftest.py or a test module raises while it loads can get this far.
         complaints.write(traceback.format_exc())
