@@ -1,6 +1,7 @@
 """Watches what tests do with the judge's own files, which the subject cannot see but might name."""
 
 import errno
+import functools
 import os
 import stat
 import sys
@@ -21,8 +22,12 @@ _lstat = os.lstat
 
 
 def _runs_in(frame: FrameType, packages: tuple[str, ...]) -> bool:
-    module = f"{frame.f_globals.get('__name__')}."
-    return any(module.startswith(f"{package}.") for package in packages)
+    return _is_part_of(str(frame.f_globals.get("__name__")), packages)
+
+
+@functools.cache
+def _is_part_of(module: str, packages: tuple[str, ...]) -> bool:
+    return any(f"{module}.".startswith(f"{package}.") for package in packages)
 
 
 def _for_the_runner() -> bool:
@@ -49,9 +54,11 @@ class OwnFiles:
 
     def check(self, path: str, use: str) -> None:
         """Look at a normalised path outside the shared folder, before a test reads, writes or looks at it."""
-        if not any(is_inside(path, folder) for folder in _PRIVATE) or self._tests.running() is None:
+        if not any(is_inside(path, folder) for folder in _PRIVATE):
             return
         if use != "write" and _for_the_runner() and (use == "look at" or not _is_data_file(path)):
+            return
+        if self._tests.running() is None:
             return
         name = path.removeprefix(f"{REPO}/")
         if path in self._patched:

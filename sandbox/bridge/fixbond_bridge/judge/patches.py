@@ -25,7 +25,9 @@ class Patches:
         # New modules are made with the class of `sys`, so they are watched from the start.
         class module(types.ModuleType):
             def __setattr__(self, name: str, value: Any) -> None:
-                note(sys._getframe(1), self, name, value)
+                # pytest's capture sets the streams many times in each test.
+                if self is not sys or name not in _OWN_TO_SYS:
+                    note(sys._getframe(1), self, name, value)
                 super().__setattr__(name, value)
 
             def __delattr__(self, name: str) -> None:

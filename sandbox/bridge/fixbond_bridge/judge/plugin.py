@@ -78,7 +78,9 @@ class BridgedReporter(Reporter):
             function = function.__func__ if type(function) is types.MethodType else function
             if self._judge.proxies.holds(function):
                 return True
-            function = vars(function).get("__wrapped__") if type(function) is types.FunctionType else None
+            if type(function) is not types.FunctionType:
+                break
+            function = vars(function).get("__wrapped__")
         return False
 
     def _refusal(self) -> Callable[..., None]:

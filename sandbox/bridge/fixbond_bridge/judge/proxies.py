@@ -7,11 +7,11 @@ from typing import Any
 
 from ..wire.calls import rebuild_exception
 from ..wire.codec import Node, Reader
-from ..wire.containers import container_beneath
+from ..wire.containers import Container, container_beneath
 from ..wire.errors import Malformed
 from ..wire.peer import Notice
 from ..wire.standard_classes import empty_instance
-from ..wire.values import value_beneath
+from ..wire.values import Value, value_beneath
 from .ledger import Ledger
 from .mirrors import Mirrors
 from .module_proxy import module_proxy_class
@@ -38,6 +38,7 @@ class Proxies:
         self._held: dict[int, _Held] = {}
         self._numbers = self.remote.numbers
         self._released: deque[tuple[int, int]] = deque()
+        self._layouts: dict[int, tuple[type, Value | None, Container | None]] = {}
         self._mirrors = Mirrors(self.remote, tests)
         self._module_class = module_proxy_class(self.remote, tests)
 
@@ -78,8 +79,10 @@ class Proxies:
         return self._make_exception(number, *parts) if tag == "exception" else self._make(number, parts[0], parts[1:])
 
     def _make(self, number: int, class_number: int, parts: list[Any]) -> Any:
-        cls = self._mirrors.mirror(class_number)
-        copied, container = value_beneath(cls), container_beneath(cls)
+        if class_number not in self._layouts:
+            cls = self._mirrors.mirror(class_number)
+            self._layouts[class_number] = cls, value_beneath(cls), container_beneath(cls)
+        cls, copied, container = self._layouts[class_number]
         if copied is not None:
             return self._hold(number, copied.make(cls, parts))
         if container is None:
