@@ -95,7 +95,10 @@ class Judge:
         return self.ambient.take_notices() + self.proxies.take_notices() + self.grants.take_notices()
 
     def heed(self, notice: Notice) -> None:
-        self.ambient.heed(notice)
+        if type(notice) is tuple and len(notice) == 1 and type(notice[0]) is str and notice[0] == "rebound":
+            self.proxies.remote.lookups.forget()
+        else:
+            self.ambient.heed(notice)
 
     def raised(self, error: BaseException, origin: str) -> None:
         if origin:

@@ -48,7 +48,8 @@ def predicate_of_object(remote: Remote, proxy: Any, name: str) -> Any:
 
 def member_of_namespace(remote: Remote, tests: TestCode, namespace: Any, name: str) -> Any:
     """Get a member of a class or a module, either of which the subject could return in place of a string."""
-    found = remote.ask("get", namespace, name)
+    remote.drains.interrupt()
+    found = remote.lookups.get(namespace, name)
     if is_predicate(name) and callable(found) and tests.asks_from(sys._getframe(2)):
         need = remote.ledger.need_here(name)
         if need is not None and not remote.ledger.permits(need):

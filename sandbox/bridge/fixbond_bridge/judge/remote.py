@@ -8,6 +8,7 @@ from ..wire.containers import CONTAINER_BY_TYPE, container_beneath
 from ..wire.draining import Batch, Drains
 from ..wire.values import value_beneath
 from .ledger import Ledger
+from .lookups import Lookups
 
 Ask = Callable[..., Any]
 
@@ -24,6 +25,7 @@ class Remote:
         #: The subject's number for each proxy, mirror class and module, by `id`.
         self.numbers: dict[int, int] = {}
         self.drains = Drains(self._fetch_batch)
+        self.lookups = Lookups(ask, self.numbers, ledger.cannot_cross)
 
     def holds(self, value: Any) -> bool:
         return id(value) in self.numbers

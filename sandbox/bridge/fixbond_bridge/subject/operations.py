@@ -12,6 +12,7 @@ from ..wire.calls import Parameters, apply, describe_signature
 from ..wire.containers import container_beneath
 from ..wire.draining import Batch, take_batch
 from ..wire.standard_classes import name_of
+from .bindings import Bindings
 from .exports import Exports
 from .probes import probe
 from .subclasses import build_subclass
@@ -39,8 +40,9 @@ class Operations:
     delete = staticmethod(delattr)
     probe = staticmethod(probe)
 
-    def __init__(self, exports: Exports) -> None:
+    def __init__(self, exports: Exports, bindings: Bindings) -> None:
         self._exports = exports
+        self.look_up = bindings.look_up
 
     def idle(self) -> None:
         """Do nothing. The message and its answer still carry their trailers."""

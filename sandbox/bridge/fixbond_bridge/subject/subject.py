@@ -8,6 +8,7 @@ from ..wire.errors import CannotCross
 from ..wire.lanes import Lanes
 from ..wire.peer import Notice, Peer
 from .ambient import Ambient
+from .bindings import Bindings
 from .exports import Exports
 from .operations import Operations
 from .stubs import Stubs
@@ -20,7 +21,8 @@ class Subject:
         self.peer.objects = self._exports.objects
         self._stubs = Stubs(self.peer)
         self._ambient = Ambient(self.peer, lanes)
-        self._operations = Operations(self._exports)
+        self._bindings = Bindings(self.peer.links)
+        self._operations = Operations(self._exports, self._bindings)
 
     def write_handle(self, value: Any, writer: Writer) -> Node:
         number = self._stubs.number_of(value)
@@ -34,7 +36,10 @@ class Subject:
 
     def take_notices(self) -> list[Notice]:
         self._stubs.drains.interrupt()
-        return self._ambient.take_notices()
+        notices = self._ambient.take_notices()
+        if self._bindings.names and self._bindings.end_if_changed():
+            notices.append(("rebound",))
+        return notices
 
     def heed(self, notice: Notice) -> None:
         name, *arguments = notice
