@@ -77,8 +77,8 @@ export class Market {
   }
 }
 
-export async function submitFix({ job, agent }: Claim): Promise<void> {
-  await agent.api.submitPatch({ job, body: FIX });
+export async function submitFix({ job, agent }: Claim, body: Uint8Array = FIX): Promise<void> {
+  await agent.api.submitPatch({ job, body });
 }
 
 /** Waits for a job's verdict, and returns when each event came about. Only a PASS counts as judged. */

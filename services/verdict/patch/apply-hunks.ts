@@ -1,4 +1,4 @@
-import type { FileChange, Hunk } from "./file-change.js";
+import type { FileChange, Hunk, HunkLine } from "./file-change.js";
 import type { Budget } from "./limits.js";
 import { patchRefusal, quoted } from "./patch-refusal.js";
 import { newSide, oldSide, placeHunk, statedStart } from "./place-hunk.js";
@@ -48,13 +48,13 @@ export function applyHunks(
     if (edit && end === file.lines.length) finalNewline = endsWithNewline(file, hunk, path, repairs);
   }
 
-  const lines = merge(file, edits, path);
-  const content = lines.length === 0 ? "" : mark + lines.join("\n") + (finalNewline ? "\n" : "");
-  return { content: Buffer.from(content, "latin1"), linesAfter: file.lines.slice(end) };
+  return { content: bytesOf(mark, merge(file, edits, path), finalNewline), linesAfter: file.lines.slice(end) };
 }
 
 function checkHunk(file: TextFile, hunk: Hunk, path: string): void {
-  const early = [oldSide(hunk), newSide(hunk)].flatMap((side) => side.slice(0, -1)).find((line) => line.unterminated);
+  const earlyIn = (side: readonly HunkLine[]): HunkLine | undefined =>
+    side.find(({ unterminated }, index) => unterminated && index < side.length - 1);
+  const early = earlyIn(oldSide(hunk)) ?? earlyIn(newSide(hunk));
   if (early) {
     const cause = "this line is marked as the file's last, but more follow";
     throw patchRefusal("PATCH_MALFORMED", { line: early.line, path }, cause);
@@ -108,7 +108,7 @@ function endsWithNewline(file: TextFile, hunk: Hunk, path: string, repairs: Repa
   return oldIsMarked || file.hasFinalNewline;
 }
 
-function merge(file: TextFile, edits: Edit[], path: string): string[] {
+function merge(file: TextFile, edits: Edit[], path: string): (readonly string[])[] {
   const parts: (readonly string[])[] = [];
   let previous: Edit | undefined;
   for (const edit of edits.sort((a, b) => a.from - b.from)) {
@@ -120,5 +120,15 @@ function merge(file: TextFile, edits: Edit[], path: string): string[] {
     previous = edit;
   }
   parts.push(file.lines.slice(previous?.to ?? 0));
-  return parts.flat();
+  return parts;
+}
+
+/** Written line by line, since joining them would hold a large file in memory three times. */
+function bytesOf(mark: string, parts: readonly (readonly string[])[], finalNewline: boolean): Buffer {
+  const size = parts.reduce((all, lines) => lines.reduce((sum, line) => sum + line.length + 1, all), 0);
+  if (size === 0) return Buffer.alloc(0);
+  const bytes = Buffer.alloc(mark.length + size, "\n");
+  let at = bytes.write(mark, "latin1");
+  for (const lines of parts) for (const line of lines) at += bytes.write(line, at, "latin1") + 1;
+  return finalNewline ? bytes : bytes.subarray(0, -1);
 }

@@ -4,12 +4,12 @@ import { patchRefusal, quoted } from "./patch-refusal.js";
 import type { TextFile } from "./text-file.js";
 import { isBlank, withoutCr, withoutTrailingSpace } from "./trim.js";
 
-export function oldSide(hunk: Hunk): HunkLine[] {
-  return hunk.lines.filter(({ sign }) => sign !== "+");
-}
+export const oldSide = (hunk: Hunk): readonly HunkLine[] => without(hunk.lines, "+");
+export const newSide = (hunk: Hunk): readonly HunkLine[] => without(hunk.lines, "-");
 
-export function newSide(hunk: Hunk): HunkLine[] {
-  return hunk.lines.filter(({ sign }) => sign !== "-");
+/** The largest hunks are new files, whose lines need no copy. */
+function without(lines: readonly HunkLine[], other: "+" | "-"): readonly HunkLine[] {
+  return lines.some(({ sign }) => sign === other) ? lines.filter(({ sign }) => sign !== other) : lines;
 }
 
 /** The index of the hunk's first line, by its own word. A hunk with no old lines names the line before it. */
