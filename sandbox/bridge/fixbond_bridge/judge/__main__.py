@@ -26,6 +26,7 @@ from .library_calls import forward_library_calls
 from .own_files import OwnFiles
 from .pickles import guard_pickles
 from .plugin import BridgedReporter
+from .property_tests import adapt_hypothesis
 from .sources import lay_out_tests
 from .subprocesses import forward_subprocesses
 from .test_code import TestCode
@@ -69,6 +70,7 @@ def main() -> None:
     guard_evaluation(judge)
     forward_subprocesses(judge)
     forward_library_calls(judge)
+    judge.on_import.add("hypothesis", adapt_hypothesis)
     Importer(judge, any_import=not orders["proven"]).install()
 
     changes = Changes(sources, bundle.trees["repo"], bundle.trees["hidden"])

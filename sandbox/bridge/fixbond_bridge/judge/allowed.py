@@ -1,12 +1,13 @@
 """The allow-list: which attributes of a lent object the subject may read and write."""
 
+import contextvars
 import io
 import types
 from typing import Any
 
 from ..wire import specials
 from ..wire.containers import CONTAINER_BY_TYPE
-from ..wire.standard_classes import ABSTRACT, name_of
+from ..wire.standard_classes import ABSTRACT, Name, name_of
 from .test_code import TestCode, is_runner_module
 
 _STREAM = frozenset(
@@ -22,6 +23,18 @@ _NAMED: dict[type, frozenset[str]] = {
     types.AsyncGeneratorType: frozenset({"asend", "athrow", "aclose"}),
     BaseException: frozenset({"args", "errno", "strerror", "filename", "code", "value"}),
 }
+_FUTURE = frozenset(
+    {"done", "result", "exception", "set_result", "set_exception", "cancel", "cancelled", "cancelling", "uncancel"}
+    | {"add_done_callback", "remove_done_callback", "get_loop", "_asyncio_future_blocking", "_make_cancelled_error"}
+)
+# The same, for classes that have no public name, or whose module need not be loaded.
+_BY_NAME: dict[Name, frozenset[str]] = {
+    **{("builtins", f"async_generator_{step}"): _RESUMABLE for step in ("asend", "athrow")},
+    ("builtins", "coroutine_wrapper"): _RESUMABLE,
+    ("_asyncio", "FutureIter"): _RESUMABLE,
+    ("_asyncio", "Future"): _FUTURE,
+    ("gettext", "NullTranslations"): frozenset({"gettext", "ngettext", "pgettext", "npgettext", "info", "charset"}),
+}
 _STREAM_WRAPPERS = {("tempfile", "_TemporaryFileWrapper"), ("tempfile", "SpooledTemporaryFile")}
 _NAMESPACES = {("argparse", "Namespace"), ("types", "SimpleNamespace")}
 
@@ -32,6 +45,8 @@ _PUBLIC = {
     *(("builtins", name) for name in ("dict_keys", "dict_values", "dict_items", "mappingproxy")),
     *(("collections", name) for name in ("ChainMap", "UserDict", "UserList", "UserString")),
     *(("threading", name) for name in ("Event", "Condition", "Semaphore", "Barrier", "_RLock")),
+    *(("asyncio.locks", name) for name in ("Event", "Lock", "Condition", "Semaphore", "BoundedSemaphore", "Barrier")),
+    *(("asyncio.queues", name) for name in ("Queue", "LifoQueue", "PriorityQueue")),
     *(("_thread", name) for name in ("lock", "RLock")),
     *(("queue", name) for name in ("Queue", "LifoQueue", "PriorityQueue")),
     *(("weakref", name) for name in ("WeakValueDictionary", "WeakKeyDictionary")),
@@ -48,7 +63,7 @@ _PUBLIC = {
 }
 _MOCKS = {("unittest.mock", "NonCallableMock"), ("mock.mock", "NonCallableMock")}
 _LABELS = frozenset({"__name__", "__doc__"})
-_NEVER = (types.FrameType, types.CodeType, types.CellType, types.TracebackType, types.ModuleType)
+_NEVER = (types.FrameType, types.CodeType, types.CellType, types.TracebackType, types.ModuleType, contextvars.Context)
 
 
 def _members(cls: type) -> Any:
@@ -57,6 +72,10 @@ def _members(cls: type) -> Any:
 
 def is_mock(cls: type) -> bool:
     return any(name_of(base) in _MOCKS for base in cls.__mro__)
+
+
+def is_future(cls: type) -> bool:
+    return any(name_of(base) == ("_asyncio", "Future") for base in cls.__mro__)
 
 
 class Allowed:
@@ -74,7 +93,8 @@ class Allowed:
         """Tell whether the subject may use a library class's instances where they are, rather than a copy."""
         names = {name_of(base) for base in cls.__mro__ if name_of(base) not in ABSTRACT}
         by_value = {("enum", "Enum"), ("datetime", "tzinfo")}
-        return bool(names & (_PUBLIC - by_value | _MOCKS | _STREAM_WRAPPERS)) or issubclass(cls, tuple(_NAMED))
+        listed = _PUBLIC - by_value | _MOCKS | _STREAM_WRAPPERS | _BY_NAME.keys()
+        return bool(names & listed) or issubclass(cls, tuple(_NAMED))
 
     def can_construct(self, cls: type) -> bool:
         """Tell whether the subject may call a class that it knows only as the type of an instance."""
@@ -106,6 +126,8 @@ class Allowed:
 
     def can_write(self, target: Any, name: str) -> bool:
         cls = target if isinstance(target, type) else type(target)
+        if is_future(cls):
+            return cls is not target and name == "_asyncio_future_blocking"
         if _is_test_case(cls):
             return cls is not target and self.can_read(target, name) and specials.special_of(cls, name) is None
         # A decorator copies these to whatever it wraps.
@@ -119,6 +141,8 @@ class Allowed:
         return self.is_tests(owner) and name not in ("__dict__", "__weakref__", "__module__")
 
     def _is_library(self, cls: type, name: str) -> bool:
+        if any(name in _BY_NAME.get(name_of(base), ()) for base in cls.__mro__):
+            return True
         if name.startswith("_"):
             is_field_kind = (*name_of(cls), name) == ("dataclasses", "Field", "_field_type")
             return is_field_kind or (name == "__dict__" and name_of(cls) in _NAMESPACES)

@@ -2,6 +2,7 @@
 
 import contextlib
 import decimal
+import functools
 import logging
 import os
 import re
@@ -16,13 +17,21 @@ from ..wire.errors import Malformed
 from ..wire.peer import Notice
 from ..wire.process_state import ProcessState
 from .ledger import Ledger
+from .module_table import ModuleTable
+from .on_import import OnImport
 from .patches import Patches
 from .planted_variables import PlantedVariables
 from .stand_ins import stand_in
 from .test_code import TestCode
 
 #: Calls that set a process's state, so the subject makes them too.
-_REPEATED = {"random": ("seed", "setstate"), "time": ("tzset",), "locale": ("setlocale",), "gc": ("collect",)}
+_REPEATED = {
+    "random": ("seed", "setstate"),
+    "numpy.random": ("seed", "set_state"),
+    "time": ("tzset",),
+    "locale": ("setlocale",),
+    "gc": ("collect",),
+}
 _STEERING_VARIABLE = re.compile(r"PYTEST_|PYTHONBREAKPOINT$")
 _SHAPES: dict[str, list[tuple[type, ...]]] = {
     "output": [(str,), (str,)],
@@ -35,7 +44,7 @@ _SYS = vars(sys)
 
 
 class Ambient:
-    def __init__(self, tests: TestCode, ledger: Ledger, is_proxy: Callable[[Any], bool]) -> None:
+    def __init__(self, tests: TestCode, ledger: Ledger, is_proxy: Callable[[Any], bool], on_import: OnImport) -> None:
         self._tests, self._ledger = tests, ledger
         self._notices: list[Notice] = []
         # PYTEST_CURRENT_TEST names the hidden test.
@@ -46,13 +55,15 @@ class Ambient:
         self._last = self._polled()
         self._glance: tuple[Any, ...] = ()
         self.patches = Patches(tests, is_proxy, self._notices.append)
+        self.modules = ModuleTable(tests, is_proxy)
         for module, names in _REPEATED.items():
             for name in names:
-                self._repeat(__import__(module), name)
+                on_import.add(module, functools.partial(self._repeat, name))
         self._watch_log_levels()
 
     @property
     def has_notices(self) -> bool:
+        self._notices += self.modules.take_notices()
         return bool(self._notices)
 
     def take_notices(self) -> list[Notice]:
@@ -65,6 +76,8 @@ class Ambient:
             polled = self._polled()
             notices += [now for now, before in zip(polled, self._last, strict=True) if now != before]
             self._last = polled
+        if self.modules.seen is not None:
+            self._notices += self.modules.take_notices()
         while self._notices:
             notices.append(self._notices.pop(0))
         return notices
@@ -125,7 +138,7 @@ class Ambient:
             ("capture_descriptors", self.captures_descriptors),
         ]
 
-    def _repeat(self, module: Any, name: str) -> None:
+    def _repeat(self, name: str, module: Any) -> None:
         original = getattr(module, name)
 
         def repeated(*args: Any, **kwargs: Any) -> Any:

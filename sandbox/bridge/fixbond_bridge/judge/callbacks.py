@@ -1,30 +1,36 @@
 """All that the subject can ask of the judge. It acts only on what a test gave it, by the allow-list."""
 
+import contextvars
 import copy
 import inspect
+import io
 import os
+import pickle
 import warnings
 from collections.abc import Callable
 from typing import Any
 
 from ..places import REPO, is_inside
 from ..wire import specials
-from ..wire.calls import Parameters, apply, describe_signature
+from ..wire.calls import Signature, apply
 from ..wire.containers import container_beneath
 from ..wire.draining import Batch, take_batch
-from .allowed import is_mock
+from .allowed import is_future, is_mock
 from .class_descriptions import describe_class
 from .grants import Grant, Grants
 from .ledger import Ledger
+from .swallowing import note_failure
 from .test_code import TestCode
-from .twins import steers
 
 _ABSENT = object()
+_Pickler = pickle.Pickler
 
 
 class Callbacks:
     def __init__(self, grants: Grants, tests: TestCode, ledger: Ledger) -> None:
         self._grants, self._allowed, self._tests, self._ledger = grants, grants.allowed, tests, ledger
+        #: What each file has warned of, for the filters that show a warning once.
+        self._warned: dict[str, dict[Any, Any]] = {}
         self._on_targets: dict[str, Callable[..., Any]] = {
             "call": self._call,
             "special": self._special,
@@ -33,6 +39,7 @@ class Callbacks:
             "delete": self._delete,
             "content": self._content,
             "copy": self._copy,
+            "snapshot": self._snapshot,
             "drain": self._drain,
             "signature": self._signature,
         }
@@ -40,6 +47,8 @@ class Callbacks:
     def perform(self, operation: str, arguments: list[Any]) -> Any:
         if operation == "describe":
             return describe_class(self._grants, self._grants.get(*arguments))
+        if operation == "idle":
+            return None
         if operation == "warn":
             return self._warn(*arguments)
         # A copied value has no grant, so no method of a path or a string can be made to run here.
@@ -49,14 +58,8 @@ class Callbacks:
         try:
             return self._on_targets[operation](grant, *arguments[1:])
         except BaseException as error:
-            self._note_failure(error)
+            note_failure(self._ledger, error)
             raise
-
-    def _note_failure(self, error: BaseException | None) -> None:
-        # If the test passes all the same, the subject swallowed it.
-        failed = error is not None and (isinstance(error, AssertionError) or steers(type(error)))
-        if failed and self._ledger.is_new("failure in a callback"):
-            self._ledger.flag("a check failed inside a callback", doubted=True)
 
     def _refuse(self, kind: type[Exception], attempt: str, *, changes: bool = False) -> Exception:
         """Refusing a change could hide the very bug that a test looks for, so a pass is then in doubt as well."""
@@ -86,12 +89,32 @@ class Callbacks:
         return apply(method if getter is None else getter(method, target, cls), *flat)
 
     def _get(self, grant: Grant, name: str) -> Any:
+        if type(name) is str and (checked := self._checked_method(grant.value, name)):
+            return checked
         if type(name) is str and self._allowed.can_read(grant.value, name):
             return getattr(grant.value, name)
         # Probing for what is not there, as hasattr does, is no attempt at anything.
         if type(name) is str and inspect.getattr_static(grant.value, name, _ABSENT) is _ABSENT:
             raise AttributeError(f"{type(grant.value).__name__!r} object has no attribute {name!r}")
         raise self._refuse(AttributeError, f"read {_label(name)} of a {type(grant.value).__name__}")
+
+    def _checked_method(self, target: Any, name: str) -> Callable[..., Any] | None:
+        """asyncio needs two methods that call whatever they are given. They call only what the subject could."""
+
+        def run(function: Any, /, *args: Any) -> Any:
+            return target.run(self._call_for_subject, function, *args)
+
+        def add_done_callback(function: Any, /, *, context: Any = None) -> None:
+            if not (self._grants.is_proxy(function) and (context is None or self._grants.is_proxy(context))):
+                raise self._refuse(TypeError, "have a future call anything but its own code", changes=True)
+            target.add_done_callback(function, context=context)
+
+        if name == "run" and type(target) is contextvars.Context:
+            return run
+        return add_done_callback if name == "add_done_callback" and is_future(type(target)) else None
+
+    def _call_for_subject(self, function: Any, *args: Any) -> Any:
+        return function(*args) if self._grants.is_proxy(function) else self.perform("call", [function, None, *args])
 
     def _set(self, grant: Grant, name: str, value: Any) -> None:
         self._require_writable(grant, name)
@@ -120,15 +143,34 @@ class Callbacks:
             return grant.value
         return copy.deepcopy(grant.value) if deep is True else copy.copy(grant.value)
 
+    def _snapshot(self, grant: Grant) -> Any:
+        """Return a copy in place of a pickle, or raise what pickling would."""
+        if self._allowed.is_sealed(type(grant.value)):
+            raise self._refuse(TypeError, f"pickle a {type(grant.value).__name__}")
+        # pickle would import the module that a mirror class names.
+        skip_proxies = {"persistent_id": lambda _, part: 0 if self._grants.is_proxy(part) else None}
+        pickler = type("Pickler", (_Pickler,), skip_proxies)(io.BytesIO())
+        try:
+            pickler.dump(grant.value)
+        except (pickle.PicklingError, AttributeError, TypeError) as error:
+            # The message would name the test.
+            kind = next(kind for kind in (AttributeError, TypeError, pickle.PicklingError) if isinstance(error, kind))
+            raise kind(f"cannot pickle {type(grant.value).__name__!r} object") from None
+        return copy.deepcopy(grant.value)
+
     def _drain(self, grant: Grant) -> Batch:
         if self._allowed.is_sealed(type(grant.value)):
             raise self._refuse(TypeError, f"use a {type(grant.value).__name__}")
         batch = take_batch(grant.value)
-        self._note_failure(batch[1])
+        note_failure(self._ledger, batch[1])
         return batch
 
-    def _signature(self, grant: Grant) -> Parameters | None:
-        return describe_signature(grant.value, reveal_defaults=False)
+    def _signature(self, grant: Grant) -> Signature:
+        try:
+            return self._grants.definitions.signature(grant.value)
+        except (TypeError, ValueError) as error:
+            # The message would show the object, or its defaults.
+            raise (TypeError if isinstance(error, TypeError) else ValueError)("it has no signature") from None
 
     def _warn(self, message: Any, filename: Any, line: Any) -> None:
         if not (issubclass(type(message), Warning) and type(filename) is str and type(line) is int):
@@ -138,13 +180,15 @@ class Callbacks:
         if is_inside(filename, "/bridge") and frame is not None:
             # It was meant for the caller, which is the test.
             filename, line, module = frame.f_code.co_filename, frame.f_lineno, frame.f_globals.get("__name__", "")
+            seen = frame.f_globals.setdefault("__warningregistry__", {})
         else:
+            seen = self._warned.setdefault(filename, {})
             inner = filename[len(root) + 1 :] if root else filename.rpartition("site-packages/")[2]
             module = inner.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
             # pytest reads the named line to show it.
             if not (filename.endswith(".py") and (is_inside(filename, REPO) or is_inside(filename, "/env"))):
                 filename = "<subject>"
-        warnings.warn_explicit(message, type(message), filename, line, module or "<subject>")
+        warnings.warn_explicit(message, type(message), filename, line, module or "<subject>", seen)
 
 
 def _label(name: Any) -> str:

@@ -38,6 +38,7 @@ def describe_class(grants: Grants, cls: type) -> tuple[Any, ...]:
     foreign = [base for base in cls.__mro__[1:] if base not in (*own, *native.__mro__, *ABSTRACT.values())]
     return (
         cls.__name__,
+        grants.definitions.home(cls),
         tuple(grants.grant(base, usable=False).number for base in cls.__bases__ if base in own),
         native,
         tuple(base for base in ABSTRACT.values() if issubclass(cls, base) and grants.names.of(base)),

@@ -53,6 +53,8 @@ class Comparisons:
             return lambda left, right: self._by_items(left, name, right)
         if twin is Set and name in ("__eq__", "__le__", "__lt__"):
             return lambda left, right: vars(Set)[name](_Distinct(list(left)), right)
+        if twin is Mapping and name == "__eq__":
+            return lambda left, right: self._equal_mappings(left, right)
         # The abstract collections' operators only iterate, so the judge's own copies of them serve.
         if twin in (Mapping, Set, Sequence) and name in vars(twin) and (twin, name) != (Mapping, "__contains__"):
             return vars(twin)[name]  # type: ignore[no-any-return]
@@ -114,6 +116,13 @@ class Comparisons:
             right = self._remote.content(right)
         method = getattr(plain, name, None)
         return self._abstain(name) if method is None else method(right)
+
+    def _equal_mappings(self, left: Any, right: Any) -> Any:
+        """As `Mapping.__eq__`, in one message for each operand."""
+        if not isinstance(right, Mapping):
+            return NotImplemented
+        own, other = (self._remote.content(it) if self._remote.holds(it) else it for it in (left, right))
+        return dict(own.items()) == dict(other.items())
 
     def _by_items(self, left: Any, name: str, right: Any) -> Any:
         plain = self._remote.content(left)

@@ -13,9 +13,18 @@ def _spelling(code: types.CodeType) -> str:
     return repr((code.co_code, code.co_names, code.co_varnames, constants))
 
 
+def _digest(code: types.CodeType) -> str:
+    return hashlib.sha256(_spelling(code).encode()).hexdigest()[:32]
+
+
 def check_generated(tests: TestCode, ledger: Ledger, code: types.CodeType) -> None:
     """Refuse code that comes from no file, unless the same code ran with the reference."""
-    if not code.co_filename.startswith("<") or code.co_filename.startswith(("<frozen ", "<doctest ")):
+    if not code.co_filename.startswith("<") or code.co_filename.startswith("<frozen "):
+        return
+    if code.co_filename.startswith("<doctest "):
+        # It can come from a docstring of the subject's.
+        if ledger.is_new_to_run(f"doctest {_digest(code)}"):
+            raise ledger.cannot_cross("it would run a doctest that did not run with the reference")
         return
     frame: types.FrameType | None = sys._getframe(1)
     while frame is not None and not tests.owns_frame(frame):
@@ -23,6 +32,5 @@ def check_generated(tests: TestCode, ledger: Ledger, code: types.CodeType) -> No
         if frame.f_code.co_name == "<module>":
             return
         frame = frame.f_back
-    digest = hashlib.sha256(_spelling(code).encode()).hexdigest()[:32]
-    if frame is not None and ledger.is_new_to_run(f"generated code {digest}"):
+    if frame is not None and ledger.is_new_to_run(f"generated code {_digest(code)}"):
         raise ledger.cannot_cross("a library would run generated code that it did not run with the reference")

@@ -4,18 +4,20 @@ import io
 import itertools
 import pickle
 import types
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from ..wire import specials
-from ..wire.calls import describe_signature, exception_parts
+from ..wire.calls import exception_parts
 from ..wire.codec import Node, Writer
 from ..wire.peer import Notice
 from ..wire.values import frozen_time_value, value_beneath
-from .allowed import Allowed, is_mock
-from .ledger import Ledger
+from .allowed import Allowed, is_future, is_mock
+from .definitions import Definitions, alias_parts
 from .library_names import LibraryNames
+from .module_proxy import Namespace
+from .remote import Remote
+from .swallowing import watch_future
 from .test_code import TestCode
 
 _Pickler = pickle.Pickler
@@ -37,9 +39,11 @@ class Grant:
 
 
 class Grants:
-    def __init__(self, tests: TestCode, ledger: Ledger, is_proxy: Callable[[Any], bool]) -> None:
+    def __init__(self, tests: TestCode, remote: Remote) -> None:
+        ledger, is_proxy = remote.ledger, remote.holds
         self.allowed = Allowed(tests)
         self.names = LibraryNames(tests, is_proxy)
+        self.definitions = Definitions(remote, self.names)
         self._tests, self._ledger, self.is_proxy = tests, ledger, is_proxy
         self._by_number: dict[int, Grant] = {}
         self._by_identity: dict[int, Grant] = {}
@@ -89,9 +93,12 @@ class Grants:
             grant.passed = True
             return ["class", grant.number]
         if cls is types.FunctionType:
-            is_wrapper = "__wrapped__" in vars(value) or "__signature__" in vars(value)
-            parts = (value.__name__, value.__doc__, describe_signature(value, reveal_defaults=False), is_wrapper)
+            parts = self.definitions.describe_function(value)
             return ["function", self.grant(value, usable=True).number, *writer.write_all(parts)]
+        if (alias := alias_parts(value)) is not None:
+            return ["alias", 0, *writer.write_all(alias)]
+        if cls is Namespace:
+            return ["namespace", 0, writer.write(value.module)]
         if cls is property:
             return ["property", 0, *writer.write_all((value.fget, value.fset, value.fdel))]
         if cls in (classmethod, staticmethod):
@@ -110,6 +117,8 @@ class Grants:
         cls = type(value)
         copied = value_beneath(cls)
         parts = copied.parts(value) if copied else value.args if issubclass(cls, BaseException) else ()
+        if is_future(cls) and self.find(value) is None:
+            watch_future(self._ledger, value)
         instance, kind = (self.grant(item, usable=True) for item in (value, cls))
         if is_mock(cls) and (self.is_proxy(value.__class__) or self.names.of(value.__class__)):
             kind.spec = value.__class__

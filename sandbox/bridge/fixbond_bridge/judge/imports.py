@@ -10,6 +10,7 @@ from importlib.machinery import BuiltinImporter, FrozenImporter, ModuleSpec, Pat
 from typing import Any
 
 from ..places import INSTALLED, REPO, SCRATCH, is_inside
+from .instance_checks import instance_check
 from .judge import Judge
 from .stand_ins import stand_in
 from .star_imports import names_for_star
@@ -47,13 +48,21 @@ class Importer:
         sys.path_hooks.insert(0, _nothing_from_scratch)
         sys.meta_path.insert(0, self)
         plain_import, import_module = builtins.__import__, importlib.import_module
+        on_import, is_instance = self._judge.on_import, instance_check(self._judge.proxies.holds)
+        on_import.add("unittest.case", lambda case: vars(case).update(isinstance=is_instance))
 
         def import_(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
             caller = sys._getframe(1)
-            if level == 0 and self._tests.owns_frame(caller) and self._is_shadowed(name):
+            from_test = self._tests.owns_frame(caller)
+            if from_test:
+                caller.f_globals.setdefault("isinstance", is_instance)
+            if level == 0 and from_test and self._is_shadowed(name):
                 module = self._import_shadowed(name, fromlist)
             else:
                 module = plain_import(name, globals, locals, fromlist, level)
+            if name in on_import.waiting or ("." in name and name.partition(".")[0] in on_import.waiting):
+                on_import.imported(name)
+                on_import.imported(name.partition(".")[0])
             if fromlist and "*" in fromlist and self._judge.proxies.holds(module):
                 return names_for_star(self._judge, module, caller)
             return module
@@ -61,7 +70,9 @@ class Importer:
         def import_by_name(name: str, package: str | None = None) -> Any:
             if self._tests.owns_frame(sys._getframe(1)) and self._is_shadowed(name):
                 return self._import(name)
-            return import_module(name, package)
+            module = import_module(name, package)
+            on_import.imported(name)
+            return module
 
         stand_in(builtins, "__import__", import_)
         stand_in(importlib, "import_module", import_by_name)
@@ -93,6 +104,9 @@ class Importer:
         module = self._import(spec.name)
         if spec.submodule_search_locations is not None:
             module.__path__ = spec.submodule_search_locations
+        elif spec.origin is None and self._find(spec.name) is True:
+            # A loader of the repo's own can make a package of a module as it loads it.
+            module.__path__ = []
         return module
 
     def exec_module(self, module: types.ModuleType) -> None:

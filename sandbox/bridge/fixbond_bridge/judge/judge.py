@@ -4,14 +4,17 @@ import sys
 from typing import Any, NoReturn
 
 from ..runner.events import emit
+from ..wire.arrays import TAGS, Arrays
 from ..wire.codec import Node, Reader, Writer
 from ..wire.errors import CannotCross
 from ..wire.lanes import Lanes
 from ..wire.peer import Notice, Peer
 from .ambient import Ambient
 from .callbacks import Callbacks
+from .event_loops import NOTICES, EventLoops, is_event_loop
 from .grants import Grants
 from .ledger import Delegations, Ledger
+from .on_import import OnImport
 from .proxies import Proxies
 from .test_code import TestCode
 
@@ -36,8 +39,11 @@ class Judge:
         self.peer = Peer(lanes, self, parity=0)
         self.proxies = Proxies(self.ask, tests, ledger)
         self.peer.numbers = self.proxies.remote.numbers
-        self.grants = Grants(tests, ledger, self.proxies.holds)
-        self.ambient = Ambient(tests, ledger, self.proxies.holds)
+        self.on_import = OnImport(self.proxies.holds)
+        self.grants = Grants(tests, self.proxies.remote)
+        self.ambient = Ambient(tests, ledger, self.proxies.holds, self.on_import)
+        self._arrays = Arrays(parity=0)
+        self._loops = EventLoops(self.proxies.remote)
         self._callbacks = Callbacks(self.grants, tests, ledger)
 
     def ask(self, operation: str, *arguments: Any) -> Any:
@@ -77,14 +83,30 @@ class Judge:
 
     def write_handle(self, value: Any, writer: Writer) -> Node:
         number = self.proxies.number_of(value)
-        return self.grants.write(value, writer) if number is None else ["yours", number]
+        if number is not None:
+            return ["yours", number]
+        if parts := self._arrays.parts(value):
+            return [parts[0], *writer.write_all(parts[1:])]
+        if is_event_loop(type(value)):
+            self._loops.share(value)
+            grant = self.grants.grant(value, usable=False)
+            grant.lasting = True
+            return ["loop", grant.number]
+        return self.grants.write(value, writer)
 
     def read_handle(self, node: list[Node], reader: Reader) -> Any:
+        if node[0] in TAGS:
+            return self._arrays.make(node[0], *reader.read_all(node[1:]))
         return self.grants.get(node[1]) if node[0] == "yours" else self.proxies.read(node, reader)
 
     def perform(self, operation: str, arguments: list[Any]) -> Any:
         if self.allowance < 0:
             self._stop_chatter()
+        if operation == "steer_task":
+            return self._loops.steer_task(*arguments)
+        if self._loops.has_guest:
+            with self._loops.in_guest_task():
+                return self._callbacks.perform(operation, arguments)
         return self._callbacks.perform(operation, arguments)
 
     def take_notices(self) -> list[Notice]:
@@ -92,11 +114,14 @@ class Judge:
         self._messages += 1
         if self._messages == self._too_many:
             emit("chatty")
-        return self.ambient.take_notices() + self.proxies.take_notices() + self.grants.take_notices()
+        notices = self._loops.take_notices() + self.ambient.take_notices()
+        return notices + self.proxies.take_notices() + self.grants.take_notices()
 
     def heed(self, notice: Notice) -> None:
         if type(notice) is tuple and len(notice) == 1 and type(notice[0]) is str and notice[0] == "rebound":
             self.proxies.remote.lookups.forget()
+        elif type(notice) is tuple and notice and type(notice[0]) is str and notice[0] in NOTICES:
+            self._loops.heed(*notice)
         else:
             self.ambient.heed(notice)
 

@@ -1,8 +1,7 @@
 """Standard functions that need the subject. Those that look inside a proxy run there."""
 
-import importlib
+import functools
 import time
-from collections.abc import Callable
 from typing import Any
 
 from ..wire.calls import flatten
@@ -10,7 +9,9 @@ from .judge import Judge
 from .stand_ins import stand_in
 
 _LOOKING_INSIDE = {
+    "asyncio": ("iscoroutinefunction",),
     "dataclasses": ("asdict", "astuple", "fields", "is_dataclass", "replace"),
+    "doctest": ("testmod",),
     "importlib": ("reload",),
     "inspect": ("getsource", "getsourcelines", "isasyncgenfunction", "iscoroutinefunction", "isgeneratorfunction"),
     "sys": ("getsizeof",),
@@ -29,15 +30,16 @@ def forward_library_calls(judge: Judge) -> None:
 
     stand_in(time, "sleep", sleep)
     for module_name, names in _LOOKING_INSIDE.items():
-        module = importlib.import_module(module_name)
         for name in names:
-            stand_in(module, name, _forwarding(judge, module_name, name, getattr(module, name)))
+            judge.on_import.add(module_name, functools.partial(_forward, judge, name))
 
 
-def _forwarding(judge: Judge, module: str, name: str, plain: Callable[..., Any]) -> Callable[..., Any]:
+def _forward(judge: Judge, name: str, module: Any) -> None:
+    plain = getattr(module, name)
+
     def forward(*args: Any, **kwargs: Any) -> Any:
         if args and judge.proxies.holds(args[0]):
-            return judge.ask("call_named", module, name, *flatten(args, kwargs))
+            return judge.ask("call_named", module.__name__, name, *flatten(args, kwargs))
         return plain(*args, **kwargs)
 
-    return forward
+    stand_in(module, name, forward)

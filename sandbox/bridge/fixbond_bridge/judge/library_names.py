@@ -28,6 +28,8 @@ class LibraryNames:
             return None
         found = sys.modules[module]
         with contextlib.suppress(AttributeError):
+            if (module, path) == ("builtins", "isinstance"):
+                return module, path
             if not self._is_proxy(found) and (operator.attrgetter(path)(found) if path else found) is value:
                 return module, path
         return None

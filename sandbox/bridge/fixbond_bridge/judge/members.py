@@ -1,5 +1,6 @@
 """What goes into a mirror class: a forwarder for each member of the original."""
 
+import functools
 import sys
 import types
 from collections.abc import Callable
@@ -7,11 +8,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..wire import specials
-from ..wire.calls import flatten, rebuild_signature
+from ..wire.calls import fetch_signature, flatten
 from ..wire.values import VALUE_BY_TYPE
 from .comparisons import Comparisons
-from .predicates import is_predicate, predicate_of_object
+from .predicates import ARRAY_HOOKS, is_predicate, predicate_of_object, require_array_hook
 from .remote import Remote
+from .swallowing import may_swallow
 from .test_code import steers_runner
 
 # The interpreter keeps these on the judge's object, or the judge must answer them itself.
@@ -19,6 +21,8 @@ _LOCAL = frozenset(
     {"__class__", "__traceback__", "__cause__", "__context__", "__suppress_context__", "with_traceback"}
     | {"__reduce_ex__", "__mro_entries__"}
 )
+_EXITS = ("__exit__", "__aexit__")
+_STEPPED = ("coroutine", "coroutine_wrapper", "FutureIter", "async_generator_asend", "async_generator_athrow")
 _FOR_SUPER = frozenset({"__init__", "__new__", "__class_getitem__", "__getstate__", "__setstate__", "__post_init__"})
 
 
@@ -81,8 +85,8 @@ class Members:
             return self._descriptor(original, name, forward)
         if name == "__length_hint__":
             return self._length_hint(forward)
-        wrap = {"__iter__": self._iter, "__next__": self._next, "__exit__": self._exit}.get(name)
-        return forward if wrap is None else wrap(forward)
+        wraps = {"__iter__": self._iter, "__next__": self._next, "__exit__": self._exit, "__aexit__": self._async_exit}
+        return wraps[name](forward) if name in wraps else forward
 
     def _forwarder(self, original: Original, name: str) -> Callable[..., Any]:
         ask = self._remote.ask
@@ -94,6 +98,8 @@ class Members:
             return ask("invoke", original.mirror, name, proxy, *flat)
 
         forward.__name__ = name
+        if name in ("__repr__", "__str__", "__format__"):
+            return functools.wraps(forward)(lambda *args: self._remote.aliases.restore(forward(*args)))
         return forward
 
     def _iter(self, forward: Callable[..., Any]) -> Callable[[Any], Any]:
@@ -113,20 +119,14 @@ class Members:
         return lambda proxy: NotImplemented if self._remote.drains.start(proxy) or forward is None else forward(proxy)
 
     def _exit(self, forward: Callable[..., Any]) -> Callable[..., Any]:
-        """A context manager that swallows an exception could swallow the test's own failed assertion."""
-        ledger = self._remote.ledger
-
         def leave(proxy: Any, kind: Any = None, error: Any = None, _trace: Any = None) -> bool:
-            if not forward(proxy, kind, error, None) or kind is None:
-                return False
-            if ledger.is_new(f"swallow {kind.__name__}"):
-                ledger.flag(
-                    f"the candidate would swallow {kind.__name__}, which the reference does not",
-                    declined=True,
-                    doubted=True,
-                )
-                return False
-            return True
+            return may_swallow(self._remote.ledger, forward(proxy, kind, error, None), kind)
+
+        return leave
+
+    def _async_exit(self, forward: Callable[..., Any]) -> Callable[..., Any]:
+        async def leave(proxy: Any, kind: Any = None, error: Any = None, _trace: Any = None) -> bool:
+            return may_swallow(self._remote.ledger, await forward(proxy, kind, error, None), kind)
 
         return leave
 
@@ -159,14 +159,21 @@ class Members:
         remote, ask = self._remote, self._remote.ask
 
         def get(proxy: Any, name: str) -> Any:
-            if name in _LOCAL or name in specials.OPERATORS:
+            if name in _LOCAL or name in specials.OPERATORS or name in _EXITS:
                 return object.__getattribute__(proxy, name)
             if is_predicate(name):
                 return predicate_of_object(remote, proxy, name)
             if name == "__signature__":
-                return rebuild_signature(ask("signature", proxy))
+                return fetch_signature(ask, proxy)
             if steers_runner(name) or name == "__deepcopy__":
                 raise AttributeError(name)
+            if name in ("send", "throw") and type(proxy).__name__ in _STEPPED:
+                # Not as a call, since each of these ends in StopIteration.
+                return functools.partial(remote.invoke, type(proxy), name, proxy)
+            if name == "__module__":
+                return remote.aliases.restore(ask("get", proxy, name))
+            if name in ARRAY_HOOKS:
+                require_array_hook(remote, type(proxy), name)
             return ask("get", proxy, name)
 
         def reduce(proxy: Any, protocol: int) -> tuple[Any, ...]:

@@ -5,8 +5,8 @@ import sys
 import types
 from typing import Any, Protocol
 
-from ..wire.calls import flatten, rebuild_signature
-from .predicates import member_of_namespace
+from ..wire.calls import fetch_signature, flatten
+from .predicates import ARRAY_HOOKS, member_of_namespace
 from .remote import Remote
 from .test_code import TestCode, steers_runner
 
@@ -14,6 +14,8 @@ _LOCAL = frozenset(
     {"__name__", "__qualname__", "__module__", "__doc__", "__class__", "__mro__", "__bases__", "__base__", "mro"}
     | {"__flags__", "__subclasshook__", "__init_subclass__", "__has_metaclass__", "__reduce_ex__", "__reduce__"}
     | {"__copy__", "__deepcopy__", "__mro_entries__", "__prepare__"}
+    # An `ExitStack` takes these from the class, and must meet the check on what they swallow.
+    | {"__exit__", "__aexit__"}
 )
 # These describe the judge's class, or would name a hidden test.
 _NOT_SENT = frozenset(
@@ -33,9 +35,9 @@ def class_special(remote: Remote, name: str) -> Any:
     return lambda cls, *args: remote.ask("invoke_on_class", cls, name, None, *args)
 
 
-def _sendable(namespace: Any) -> tuple[tuple[str, Any], ...]:
+def _sendable(remote: Remote, namespace: Any) -> tuple[tuple[str, Any], ...]:
     kept = ((k, v) for k, v in namespace.items() if k not in _NOT_SENT and type(v) is not types.MemberDescriptorType)
-    return (("__module__", "tests"), *kept)
+    return (("__module__", remote.aliases.of(namespace.get("__module__"))), *kept)
 
 
 def mirror_metaclass(remote: Remote, tests: TestCode, registry: Registry) -> type[type]:
@@ -49,13 +51,14 @@ def mirror_metaclass(remote: Remote, tests: TestCode, registry: Registry) -> typ
         if base not in rebuilt:
             bases = tuple(map(remote_base, base.__bases__))
             rebuilt[base] = ask(
-                "call_named", "builtins", "type", None, base.__name__, bases, dict(_sendable(vars(base)))
+                "call_named", "builtins", "type", None, base.__name__, bases, dict(_sendable(remote, vars(base)))
             )
         return rebuilt[base]
 
     class MirrorType(type):
         def __new__(mcs, name: str, bases: tuple[type, ...], namespace: dict[str, Any], **keywords: Any) -> Any:
-            number = ask("subclass", name, tuple(map(remote_base, bases)), _sendable(namespace), (*keywords.items(),))
+            members, is_global = _sendable(remote, namespace), "<" not in namespace.get("__qualname__", "<")
+            number = ask("subclass", name, tuple(map(remote_base, bases)), members, (*keywords.items(),), is_global)
             # An abstract base would bring a second metaclass. The subject's class has it, which is what counts.
             local = tuple(base for base in bases if remote.holds(base) or type(base) is type)
             cls: Any = type.__new__(mcs, name, local, {k: v for k, v in namespace.items() if k in _AT_CREATION})
@@ -63,6 +66,7 @@ def mirror_metaclass(remote: Remote, tests: TestCode, registry: Registry) -> typ
             for key, value in namespace.items():
                 if key not in _AT_CREATION | _NOT_KEPT:
                     type.__setattr__(cls, key, value)
+            type.__setattr__(cls, "__array_hooks__", ARRAY_HOOKS.intersection(namespace))
             for base in bases:
                 if isinstance(base, abc.ABCMeta):
                     base.register(cls)
@@ -83,7 +87,7 @@ def mirror_metaclass(remote: Remote, tests: TestCode, registry: Registry) -> typ
             if steers_runner(name):
                 raise AttributeError(name)
             if name == "__signature__":
-                return rebuild_signature(ask("signature", cls))
+                return fetch_signature(ask, cls)
             if name == "__dict__":
                 return types.MappingProxyType(dict(ask("call_named", "builtins", "dict", None, ask("get", cls, name))))
             return member_of_namespace(remote, tests, cls, name)
@@ -105,7 +109,8 @@ def mirror_metaclass(remote: Remote, tests: TestCode, registry: Registry) -> typ
 
     def _is_virtual(cls: Any, check: str, candidate: Any) -> bool:
         # Only a test's own question goes to the subject. Abstract classes ask all their mirrors about every class.
-        from_test = tests.asks_from(sys._getframe(2))
+        caller = sys._getframe(2)
+        from_test = tests.asks_from(sys._getframe(3) if caller.f_code.co_name == "is_instance" else caller)
         # Which exceptions a test catches is never the subject's to say.
         if not (from_test and cls.__has_metaclass__) or issubclass(cls, BaseException):
             return False

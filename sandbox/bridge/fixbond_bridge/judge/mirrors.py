@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 from ..wire import specials
 from ..wire.containers import CONTAINER_BY_TYPE
 from ..wire.errors import Malformed
-from ..wire.standard_classes import ABSTRACT, DISGUISES
+from ..wire.standard_classes import ABSTRACT, disguise_for
 from ..wire.values import VALUE_BY_TYPE
 from .members import Members, Original
 from .metaclass import class_special, mirror_metaclass
+from .predicates import ARRAY_HOOKS
 from .remote import Remote
 from .test_code import TestCode
 from .twins import Twins
@@ -85,13 +86,14 @@ class Mirrors:
             or twin in CONTAINER_BY_TYPE
             or (twin in VALUE_BY_TYPE and VALUE_BY_TYPE[twin].subclassable)
         )
-        original = Original(twin, inherits, DISGUISES.get(name))
+        original = Original(twin, inherits, disguise_for(name))
         namespace = {
             **self._members.of(original, description.members),
             **dict.fromkeys(specials.FORWARDED.intersection(description.absent)),
             "__module__": description.module,
             "__qualname__": description.qualname,
             "__doc__": description.doc,
+            "__array_hooks__": () if name == ("numpy", "ndarray") else ARRAY_HOOKS.intersection(description.members),
             "__has_metaclass__": description.has_metaclass,
         }
         metaclass = self.metaclass_for(bases, description.class_specials)

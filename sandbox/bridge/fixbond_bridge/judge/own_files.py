@@ -11,11 +11,15 @@ from typing import Any
 
 from ..places import REPO, is_inside
 from .ledger import Ledger
+from .property_tests import STORAGE
 from .test_code import TestCode
 
 _PRIVATE = (REPO, "/proc", "/dev/fd", "/run")
 # These read source to import it or to show it.
-_READS_SOURCE = ("importlib", "_frozen_importlib", "linecache", "tokenize", "inspect", "_pytest", "pluggy", "doctest")
+_READS_SOURCE = (
+    *("importlib", "_frozen_importlib", "linecache", "tokenize", "inspect"),
+    *("_pytest", "pluggy", "doctest", "hypothesis"),
+)
 # These open what their caller names. `_pytest._py` is the `tmpdir` fixture's kind of path.
 _PASSES_ON = ("fixbond_bridge", "pathlib", "genericpath", "posixpath", "os", "_pytest._py", "importlib.resources")
 _lstat = os.lstat
@@ -55,6 +59,8 @@ class OwnFiles:
     def check(self, path: str, use: str) -> None:
         """Look at a normalised path outside the shared folder, before a test reads, writes or looks at it."""
         if not any(is_inside(path, folder) for folder in _PRIVATE):
+            return
+        if is_inside(path, STORAGE):
             return
         if use != "write" and _for_the_runner() and (use == "look at" or not _is_data_file(path)):
             return

@@ -24,8 +24,15 @@ class BridgedReporter(Reporter):
         #: How many messages a repo test may send before it is better run in one process.
         self._allowance: int | None = orders["allowance"]
         self._raised = ""
+        self._patched_files: list[str] = orders["patchedFiles"]
         # The subject sees tmp_path, which pytest would name after the test.
         vars(tmpdir)["_mk_tmp"] = lambda _request, factory: factory.mktemp("test", numbered=True)
+
+    def pytest_configure(self, config: pytest.Config) -> None:
+        if config.getoption("doctestmodules", False):
+            from .doctests import Doctests
+
+            config.pluginmanager.register(Doctests(self._judge, self._patched_files))
 
     def describe(self, item: pytest.Item) -> dict[str, Any]:
         return {"changed": True} if self._changes.is_changed(item) else {}
@@ -93,6 +100,7 @@ class BridgedReporter(Reporter):
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
         self._ledger.take_notes()
         self._judge.ambient.patches.watch_new_modules()
+        self._judge.ambient.modules.watch_for(str(item.path))
         self._judge.last_raised = ""
         self._ledger.test = item.nodeid
         fixtures = getattr(item, "fixturenames", ())

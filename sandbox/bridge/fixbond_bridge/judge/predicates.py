@@ -11,11 +11,25 @@ _OF_BUILT_IN_TYPES = frozenset(
     {"startswith", "endswith", "count", "index", "rindex", "find", "rfind", "removeprefix", "removesuffix"}
     | {"issubset", "issuperset", "isdisjoint", "difference", "symmetric_difference", "intersection"}
 )
+#: By these, numpy lets an operand answer for `allclose` or `equal`.
+ARRAY_HOOKS = frozenset({"__array_function__", "__array_ufunc__", "__array_wrap__", "__array_prepare__"})
 
 
 def is_predicate(name: str) -> bool:
     # A mock's assertions count, since the subject can put an object of its own in the mock's place.
     return name in _OF_BUILT_IN_TYPES or name.startswith("assert_")
+
+
+def require_array_hook(remote: Remote, cls: type, name: str) -> None:
+    """Raise AttributeError, so that numpy works on the content here, unless the reference had the hook at this line."""
+    has_own = any(name in type.__getattribute__(base, "__dict__").get("__array_hooks__", ()) for base in cls.__mro__)
+    need = remote.ledger.need_here("numpy") if has_own else None
+    if need and remote.ledger.permits(need):
+        remote.ledger.notes.delegated += 1
+        return
+    if need:
+        remote.ledger.flag(_remark(name), declined=True, doubted=True)
+    raise AttributeError(name)
 
 
 def _remark(name: str) -> str:
@@ -48,6 +62,8 @@ def predicate_of_object(remote: Remote, proxy: Any, name: str) -> Any:
 
 def member_of_namespace(remote: Remote, tests: TestCode, namespace: Any, name: str) -> Any:
     """Get a member of a class or a module, either of which the subject could return in place of a string."""
+    if name in ARRAY_HOOKS:
+        require_array_hook(remote, namespace if isinstance(namespace, type) else object, name)
     remote.drains.interrupt()
     found = remote.lookups.get(namespace, name)
     if is_predicate(name) and callable(found) and tests.asks_from(sys._getframe(2)):

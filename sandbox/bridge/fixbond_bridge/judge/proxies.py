@@ -15,13 +15,13 @@ from ..wire.values import Value, value_beneath
 from .ledger import Ledger
 from .mirrors import Mirrors
 from .module_proxy import module_proxy_class
-from .predicates import is_predicate
+from .predicates import ARRAY_HOOKS, is_predicate
 from .remote import Ask, Remote
 from .test_code import TestCode, steers_runner
 
 
 def _is_data(name: str, value: Any) -> bool:
-    return not (steers_runner(name) or (is_predicate(name) and callable(value)))
+    return not (steers_runner(name) or name in ARRAY_HOOKS or (is_predicate(name) and callable(value)))
 
 
 class _Held:

@@ -7,6 +7,7 @@ from ..wire.calls import flatten
 from ..wire.containers import CONTAINER_BY_TYPE, container_beneath
 from ..wire.draining import Batch, Drains
 from ..wire.values import value_beneath
+from .aliases import Aliases
 from .ledger import Ledger
 from .lookups import Lookups
 
@@ -24,6 +25,7 @@ class Remote:
         self.ask, self.ledger = ask, ledger
         #: The subject's number for each proxy, mirror class and module, by `id`.
         self.numbers: dict[int, int] = {}
+        self.aliases = Aliases(ask, ledger)
         self.drains = Drains(self._fetch_batch)
         self.lookups = Lookups(ask, self.numbers, ledger.cannot_cross)
 

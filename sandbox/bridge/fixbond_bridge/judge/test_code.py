@@ -17,11 +17,13 @@ _RUNNER_NAMES = frozenset(
     | {"setup_module", "setUpModule", "teardown_module", "tearDownModule", "setup_function", "teardown_function"}
     | {"collect_ignore", "collect_ignore_glob", "_use_item_location"}
 )
+# numpy takes an address in the judge's memory from these.
+_ADDRESSES = ("__array_interface__", "__array_struct__")
 
 
 def steers_runner(name: str) -> bool:
-    """Tell whether pytest would act on an attribute of this name. A proxy never has one."""
-    return name in _RUNNER_NAMES or name.startswith("pytest_")
+    """Tell whether pytest or numpy would obey an attribute of this name. A proxy never has one."""
+    return name in _RUNNER_NAMES or name in _ADDRESSES or name.startswith("pytest_")
 
 
 def is_runner_module(name: str) -> bool:

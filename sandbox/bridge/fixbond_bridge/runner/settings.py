@@ -33,6 +33,7 @@ class Settings:
     def __init__(self, orders: dict[str, Any]) -> None:
         self._paths: list[str] | None = orders["paths"]
         self._extra_paths: list[str] = orders["extraPaths"]
+        self._has_base = "patchedFiles" in orders
         self._test_files = {f"{REPO}/{path}" for path in orders["testFiles"]}
 
     @pytest.hookimpl(hookwrapper=True)
@@ -62,8 +63,10 @@ class Settings:
         config.option.pyargs = False
 
     @pytest.hookimpl(tryfirst=True)
-    def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
-        # Doctests in the code under test are the candidate's to edit, so they cannot be tests of it.
+    def pytest_ignore_collect(self, collection_path: Path, config: Any) -> bool | None:
+        # Doctests in the code under test are the candidate's to edit. Only the judge has the base's.
+        if self._has_base and config.getoption("doctestmodules", False):
+            return None
         return True if collection_path.suffix == ".py" and str(collection_path) not in self._test_files else None
 
 

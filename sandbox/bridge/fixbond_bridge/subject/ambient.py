@@ -8,6 +8,7 @@ import importlib
 import logging
 import os
 import sys
+import types
 import warnings
 from typing import Any
 
@@ -27,6 +28,7 @@ class Ambient:
         self._peer, self._lanes = peer, lanes
         self._notices: list[Notice] = []
         self._originals: dict[tuple[int, str], Any] = {}
+        self._modules: dict[str, Any] = {}
         self._process = ProcessState()
         self.freeze = FrozenTime().move_to
         self._outputs = (Output(1, "stdout", lanes), Output(2, "stderr", lanes))
@@ -85,6 +87,25 @@ class Ambient:
             setattr(target, name, original)
         elif name in vars(target):
             delattr(target, name)
+
+    def replace_module(self, name: str, *replacement: Any) -> None:
+        self._modules.setdefault(name, sys.modules.get(name, _ABSENT))
+        if replacement:
+            sys.modules[name] = replacement[0]
+        else:
+            sys.modules.pop(name, None)
+
+    def make_module(self, name: str, *members: tuple[str, Any]) -> None:
+        module = types.ModuleType(name)
+        vars(module).update(members)
+        self.replace_module(name, module)
+
+    def restore_module(self, name: str) -> None:
+        original = self._modules.pop(name, _ABSENT)
+        if original is _ABSENT:
+            sys.modules.pop(name, None)
+        else:
+            sys.modules[name] = original
 
     def _forward_warning(self, message: Any, category: Any, filename: str, lineno: int, *_: Any, **__: Any) -> None:
         # An unclosed resource is reported by the collector, which can run in the middle of a message.

@@ -7,7 +7,6 @@ from typing import Any
 from ..wire.calls import exception_parts
 from ..wire.codec import Node, Writer
 from ..wire.values import frozen_time_value, value_beneath
-from .coroutines import Finisher
 
 _MAX_CAUSES = 4
 
@@ -47,8 +46,6 @@ class Exports:
             return ["module", self.number(value), *writer.write_all([names.get("__name__"), names.get("__file__")])]
         if issubclass(cls, BaseException):
             return self._write_exception(value, writer)
-        if cls is types.CoroutineType:
-            return self.write(Finisher(value), writer)
         copied = value_beneath(cls)
         if copied is None:
             return ["object", self.number(value), self.number(cls)]

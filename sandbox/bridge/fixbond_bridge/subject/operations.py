@@ -8,13 +8,14 @@ from collections.abc import Mapping, Set
 from typing import Any
 
 from ..wire import specials
-from ..wire.calls import Parameters, apply, describe_signature
+from ..wire.calls import Signature, apply, describe_signature
 from ..wire.containers import container_beneath
 from ..wire.draining import Batch, take_batch
 from ..wire.standard_classes import name_of
 from .bindings import Bindings
 from .exports import Exports
 from .probes import probe
+from .stubs import Stubs
 from .subclasses import build_subclass
 from .visible_state import State, visible_state
 
@@ -40,12 +41,22 @@ class Operations:
     delete = staticmethod(delattr)
     probe = staticmethod(probe)
 
-    def __init__(self, exports: Exports, bindings: Bindings) -> None:
+    def __init__(self, exports: Exports, bindings: Bindings, stubs: Stubs) -> None:
         self._exports = exports
         self.look_up = bindings.look_up
+        self.function_at = stubs.function_at
 
     def idle(self) -> None:
         """Do nothing. The message and its answer still carry their trailers."""
+
+    def run_next(self, loop: Any) -> None:
+        loop.run_next()
+
+    def run_timer(self, loop: Any, number: int) -> None:
+        loop.run_timer(number)
+
+    def tasks_of(self, loop: Any) -> tuple[Any, ...]:
+        return tuple(sys.modules["asyncio"].all_tasks(loop))
 
     def find_module(self, name: str, search_path: tuple[str, ...]) -> bool | None:
         """Return whether the module is a package, or None if there is none."""
@@ -78,7 +89,7 @@ class Operations:
     def describe(self, number: int) -> tuple[Any, ...]:
         cls = self._exports.get(number)
         members, meta = vars(cls), type(cls)
-        doc = members.get("__doc__")
+        doc = _bind(members.get("__doc__"), None, cls)
         return (
             *name_of(cls),
             cls.__name__,
@@ -105,7 +116,7 @@ class Operations:
     def drain(self, iterator: Any) -> Batch:
         return take_batch(iterator)
 
-    def signature(self, function: Any) -> Parameters | None:
+    def signature(self, function: Any) -> Signature:
         return describe_signature(function, reveal_defaults=True)
 
     def visible_states(self, *values: Any) -> tuple[State, ...]:

@@ -5,13 +5,11 @@ from collections.abc import Callable
 from typing import Any
 
 from ..wire import specials
-from ..wire.calls import flatten, rebuild_signature
+from ..wire.calls import fetch_signature, flatten
 from ..wire.draining import Drains
 from ..wire.peer import Peer
 from ..wire.values import value_beneath
-
-#: Test modules' names stay with the judge.
-STUB_MODULE = "tests"
+from .homes import reduce_to_snapshot, settle
 
 _OWN_TO_CLASS = frozenset(dir(type)) | {"__weakref__", "__slots__", "__class_getitem__", "__copy__", "_abc_impl"}
 _OWN_TO_INSTANCE = frozenset(
@@ -56,7 +54,7 @@ def _asker(cls: type) -> Any:
 
 
 def _get(ask: Any, target: Any, name: str) -> Any:
-    return rebuild_signature(ask("signature", target)) if name == "__signature__" else ask("get", target, name)
+    return fetch_signature(ask, target) if name == "__signature__" else ask("get", target, name)
 
 
 def _special(peer: Peer, drains: Drains, number_of: Callable[[Any], int | None], name: str) -> Any:
@@ -77,10 +75,15 @@ def _special(peer: Peer, drains: Drains, number_of: Callable[[Any], int | None],
     return method
 
 
-def _attribute_access(peer: Peer, local_names: frozenset[str]) -> dict[str, Any]:
+def _attribute_access(
+    peer: Peer, number_of: Callable[[Any], int | None], local_names: frozenset[str]
+) -> dict[str, Any]:
     def get(self: Any, name: str) -> Any:
         if name in local_names or (name in specials.FORWARDED and specials.special_of(type(self), name)):
             return object.__getattribute__(self, name)
+        if name == "close" and number_of(self) is None:
+            # The collector closes what a generator was waiting on, which can be long after the test.
+            return lambda: None
         return _get(peer.ask, self, name)
 
     def set_(self: Any, name: str, value: Any) -> None:
@@ -95,6 +98,7 @@ def _attribute_access(peer: Peer, local_names: frozenset[str]) -> dict[str, Any]
         "__delattr__": lambda self, name: peer.ask("delete", self, name),
         "__copy__": lambda self: peer.ask("copy", self, False),
         "__deepcopy__": lambda self, _memo: peer.ask("copy", self, True),
+        "__reduce_ex__": lambda self, _protocol: reduce_to_snapshot(peer.ask("snapshot", self)),
     }
 
 
@@ -105,13 +109,13 @@ def build_stub_class(
     class_by_number: Callable[[int], type],
     description: tuple[Any, ...],
 ) -> type:
-    name, base_numbers, native, abstract, library, disguise, forwarded, absent, overridden = description
-    namespace: dict[str, Any] = {"__module__": STUB_MODULE, "__bridge__": peer.ask}
+    name, home, base_numbers, native, abstract, library, disguise, forwarded, absent, overridden = description
+    namespace: dict[str, Any] = {"__module__": home[0], "__bridge__": peer.ask}
     namespace.update({special: _special(peer, drains, number_of, special) for special in forwarded})
     namespace.update(dict.fromkeys(absent))
     # An immutable value is all here, so only what the test's class adds to it needs the judge.
     inherited = frozenset(dir(native)) - set(overridden) if value_beneath(native) else frozenset()
-    namespace.update(_attribute_access(peer, _OWN_TO_INSTANCE | inherited | {"__deepcopy__"}))
+    namespace.update(_attribute_access(peer, number_of, _OWN_TO_INSTANCE | inherited | {"__deepcopy__"}))
     if disguise is not None:
         namespace["__class__"] = property(lambda _: disguise)
     bases = tuple(map(class_by_number, base_numbers))
@@ -120,4 +124,5 @@ def build_stub_class(
     cls = _derive(name, bases, namespace, library)
     for base in abstract:
         base.register(cls)
+    settle(cls, name, home)
     return cls

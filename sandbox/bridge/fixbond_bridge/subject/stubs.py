@@ -1,8 +1,10 @@
 """What the judge's objects look like to the code under test."""
 
+import functools
 import importlib
 import operator
 import pickle
+import typing
 from typing import Any
 
 from ..wire.calls import flatten, rebuild_exception
@@ -12,16 +14,18 @@ from ..wire.draining import Drains
 from ..wire.peer import Peer
 from ..wire.standard_classes import empty_instance
 from ..wire.values import value_beneath
-from .stub_classes import STUB_MODULE, build_stub_class
+from .event_loops import EventLoops
+from .homes import Home, settle
+from .stub_classes import build_stub_class
 from .stub_functions import build_stub_function
 
 _WRAPPERS: dict[str, Any] = {"property": property, "classmethod": classmethod, "staticmethod": staticmethod}
 
 
 class Stubs:
-    def __init__(self, peer: Peer) -> None:
+    def __init__(self, peer: Peer, loops: EventLoops) -> None:
         self.drains = Drains(lambda iterator: peer.ask("drain", iterator))
-        self._peer = peer
+        self._peer, self._loops = peer, loops
         self._stubs: dict[int, Any] = {}
         self._numbers: dict[int, int] = {}
         self._pickles: dict[int, bytes] = {}
@@ -77,14 +81,29 @@ class Stubs:
     def _make_exception(self, _number: int, cls: type[BaseException], args: Any, attributes: Any) -> BaseException:
         return rebuild_exception(cls, args, attributes)
 
-    def _make_function(self, _number: int, name: str, doc: str | None, parameters: Any, is_wrapper: bool) -> Any:
+    def _make_loop(self, _number: int) -> Any:
+        return self._loops.make_twin()
+
+    def _make_namespace(self, _number: int, module: Any) -> Any:
+        return vars(module)
+
+    def _make_alias(self, _number: int, origin: Any, arguments: Any) -> Any:
+        if origin is None:
+            return functools.reduce(operator.or_, arguments)
+        return origin(arguments) if origin is typing.ForwardRef else origin[arguments]
+
+    def _make_function(self, _number: int, labels: tuple[str, str, str | None], home: Home, *shape: Any) -> Any:
         def call(stub: Any, args: Any, kwargs: dict[str, Any]) -> Any:
             return self._peer.ask("call", stub, *flatten(args, kwargs))
 
-        stub = build_stub_function(call, parameters, is_wrapper=is_wrapper)
-        stub.__name__ = stub.__qualname__ = name
-        stub.__module__, stub.__doc__ = STUB_MODULE, doc
+        stub = build_stub_function(call, *shape)
+        stub.__name__, stub.__qualname__, stub.__doc__ = labels
+        stub.__module__ = home[0]
+        settle(stub, stub.__name__, home)
         return stub
+
+    def function_at(self, address: int) -> Any:
+        return self._stubs.get(self._numbers.get(address, 0))
 
     def _make_object(self, number: int, class_number: int, *parts: Any) -> Any:
         cls = self._class(class_number)

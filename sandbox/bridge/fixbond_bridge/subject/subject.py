@@ -3,12 +3,14 @@
 from typing import Any
 
 from ..places import REPO
+from ..wire.arrays import TAGS, Arrays
 from ..wire.codec import Node, Reader, Writer
 from ..wire.errors import CannotCross
 from ..wire.lanes import Lanes
 from ..wire.peer import Notice, Peer
 from .ambient import Ambient
 from .bindings import Bindings
+from .event_loops import EventLoops
 from .exports import Exports
 from .operations import Operations
 from .stubs import Stubs
@@ -19,16 +21,23 @@ class Subject:
         self.peer = Peer(lanes, self, parity=1)
         self._exports = Exports()
         self.peer.objects = self._exports.objects
-        self._stubs = Stubs(self.peer)
+        self._arrays = Arrays(parity=1)
+        self._loops = EventLoops(self.peer)
+        self._stubs = Stubs(self.peer, self._loops)
         self._ambient = Ambient(self.peer, lanes)
         self._bindings = Bindings(self.peer.links)
-        self._operations = Operations(self._exports, self._bindings)
+        self._operations = Operations(self._exports, self._bindings, self._stubs)
 
     def write_handle(self, value: Any, writer: Writer) -> Node:
         number = self._stubs.number_of(value)
-        return self._exports.write(value, writer) if number is None else ["yours", number]
+        if number is not None:
+            return ["yours", number]
+        parts = self._arrays.parts(value)
+        return [parts[0], *writer.write_all(parts[1:])] if parts else self._exports.write(value, writer)
 
     def read_handle(self, node: list[Node], reader: Reader) -> Any:
+        if node[0] in TAGS:
+            return self._arrays.make(node[0], *reader.read_all(node[1:]))
         return self._exports.get(node[1]) if node[0] == "yours" else self._stubs.read(node, reader)
 
     def perform(self, operation: str, arguments: list[Any]) -> Any:
@@ -39,7 +48,7 @@ class Subject:
         notices = self._ambient.take_notices()
         if self._bindings.names and self._bindings.end_if_changed():
             notices.append(("rebound",))
-        return notices
+        return notices + self._loops.take_notices() if self._loops.twins else notices
 
     def heed(self, notice: Notice) -> None:
         name, *arguments = notice
@@ -47,6 +56,8 @@ class Subject:
             self._exports.release(*arguments)
         elif name == "revoke":
             self._stubs.revoke(*arguments)
+        elif name == "event_loop":
+            self._loops.follow(*arguments)
         else:
             getattr(self._ambient, name)(*arguments)
 

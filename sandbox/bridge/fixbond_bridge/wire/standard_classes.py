@@ -7,6 +7,7 @@ import functools
 import io
 import numbers
 import os
+import sys
 import types
 from typing import Any
 
@@ -47,11 +48,12 @@ ABSTRACT = _by_name(
 HARMLESS = {**_by_name(object, type, bool, type(None), datetime.tzinfo, *VALUE_BY_TYPE, *CONTAINER_BY_TYPE), **ABSTRACT}
 
 #: What a proxy may give as its `__class__`, so that `isinstance` and `inspect` see what it stands for.
-DISGUISES = _by_name(
+_DISGUISES = _by_name(
     types.FunctionType,
     types.BuiltinFunctionType,
     types.MethodType,
     types.GeneratorType,
+    types.CoroutineType,
     types.AsyncGeneratorType,
     types.MappingProxyType,
     types.SimpleNamespace,
@@ -65,3 +67,8 @@ DISGUISES = _by_name(
     type({}.values()),
     type({}.items()),
 )
+
+
+def disguise_for(name: Name) -> type | None:
+    loaded = sys.modules.get("_asyncio")
+    return (_DISGUISES if loaded is None else {**_DISGUISES, **_by_name(loaded.Future, loaded.Task)}).get(name)

@@ -1,0 +1,72 @@
+"""What the subject is told of a test's function, and of the module that defines it. None of it names a test."""
+
+import builtins
+import inspect
+import re
+import sys
+import types
+import typing
+from typing import Any
+
+from ..wire.calls import Signature, describe_signature
+from .library_names import LibraryNames
+from .remote import Remote
+
+_KINDS = {inspect.CO_COROUTINE: "coroutine", inspect.CO_GENERATOR: "generator", inspect.CO_ASYNC_GENERATOR: "stream"}
+_WORD = re.compile(r"[^\W\d]\w*")
+_typing: Any = typing
+_ALIASES = (types.GenericAlias, _typing._GenericAlias)
+
+
+def alias_parts(value: Any) -> tuple[Any, Any] | None:
+    """Return the origin and arguments of a type such as `list[int]`. The origin of `int | None` is None."""
+    cls = type(value)
+    if cls is types.UnionType:
+        return None, value.__args__
+    if cls is types.GenericAlias:
+        return value.__origin__, value.__args__
+    if cls is typing.ForwardRef:
+        return typing.ForwardRef, value.__forward_arg__
+    return value.__reduce__()[1] if issubclass(cls, _ALIASES) and cls.__module__ == "typing" else None
+
+
+class Definitions:
+    def __init__(self, remote: Remote, names: LibraryNames) -> None:
+        self._aliases, self._is_proxy, self._names = remote.aliases, remote.holds, names
+
+    def home(self, definition: Any) -> tuple[str, bool]:
+        """Return the alias of a function's or class's module, and whether pickle would find it there."""
+        name = definition.__module__
+        module = sys.modules.get(name) if type(name) is str else None
+        names = {} if module is None or self._is_proxy(module) else vars(module)
+        return self._aliases.of(name), names.get(definition.__name__) is definition
+
+    def signature(self, function: Any) -> Signature:
+        parameters, annotations = describe_signature(function, reveal_defaults=False)
+        return parameters, tuple((name, hint) for name, hint in annotations if self._is_public_hint(hint, whole=True))
+
+    def describe_function(self, function: types.FunctionType) -> tuple[Any, ...]:
+        code, qualname = function.__code__, function.__qualname__
+        is_wrapper = "__wrapped__" in vars(function) or "__signature__" in vars(function)
+        is_chosen = qualname != getattr(code, "co_qualname", qualname) and not (is_wrapper or "<" in qualname)
+        try:
+            signature = self.signature(function)
+        except (TypeError, ValueError):
+            signature = None
+        return (
+            (function.__name__, qualname if is_chosen else function.__name__, function.__doc__),
+            self.home(function),
+            signature,
+            next((kind for flag, kind in _KINDS.items() if code.co_flags & flag), "plain"),
+            is_wrapper,
+        )
+
+    def _is_public_hint(self, hint: Any, *, whole: bool = False) -> bool:
+        """An annotation must not hand over a class or an object that the test did not pass."""
+        if type(hint) is str:
+            # The subject could not look up any other name.
+            return not whole or all(hasattr(builtins, word) for word in _WORD.findall(hint))
+        if hint is None or hint is ... or type(hint) in (int, bool) or self._is_proxy(hint) or self._names.of(hint):
+            return True
+        parts = hint if type(hint) in (tuple, list) else None if type(hint) is typing.ForwardRef else alias_parts(hint)
+        return parts is not None and all(map(self._is_public_hint, parts))

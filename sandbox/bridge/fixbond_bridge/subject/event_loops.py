@@ -1,0 +1,89 @@
+"""Gives the code under test the running loop and the current task that the test has."""
+
+import importlib
+import threading
+import weakref
+from typing import Any
+
+from ..wire.peer import Notice, Peer
+
+
+class _TestTask:
+    """A task of the test's, inside which the code under test runs."""
+
+    def __init__(self, peer: Peer, loop: Any, number: int) -> None:
+        self._peer, self._loop, self._number = peer, loop, number
+
+    def get_loop(self) -> Any:
+        return self._loop
+
+    def get_name(self) -> str:
+        return f"Task-{self._number}"
+
+    def cancel(self, msg: Any = None) -> Any:
+        return self._peer.ask("steer_task", self._number, "cancel", msg)
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in ("cancelling", "uncancel", "cancelled", "done"):
+            raise AttributeError(f"the code under test may not read .{name} of a test's task")
+        return lambda: self._peer.ask("steer_task", self._number, name)
+
+
+class _Thread(threading.local):
+    loop: Any = None
+    chosen: Any = None
+    test_task: Any = None
+    #: The subject's own task that the judge was last told is running.
+    told: Any = None
+
+
+class EventLoops:
+    def __init__(self, peer: Peer) -> None:
+        self.twins: list[Any] = []
+        self._peer = peer
+        self._thread = _Thread()
+        self._test_tasks: weakref.WeakValueDictionary[int, _TestTask] = weakref.WeakValueDictionary()
+        self._asyncio: Any = None
+
+    def make_twin(self) -> Any:
+        # Most runs never need asyncio, which is slow to load.
+        from .twin_loop import TwinLoop
+
+        self._asyncio = importlib.import_module("asyncio")
+        self._current_task = self._asyncio.current_task
+        self.twins.append(TwinLoop(lambda: self._peer.ask("idle")))
+        return self.twins[-1]
+
+    def take_notices(self) -> list[Notice]:
+        notices = [notice for twin in self.twins for notice in twin.take_notices()]
+        thread = self._thread
+        task = thread.loop and self._current_task(thread.loop)
+        task = None if task is thread.test_task else task
+        if task is not thread.told:
+            thread.told = task
+            notices.append(("task", task))
+        return notices
+
+    def follow(self, running: Any, chosen: Any, task_number: int, *closed: Any) -> None:
+        asyncio, thread = self._asyncio, self._thread
+        if thread.test_task is not None:
+            asyncio.tasks._leave_task(thread.loop, thread.test_task)
+            thread.test_task = None
+        # A loop that the code under test runs itself stays the running one.
+        if running is not thread.loop and asyncio._get_running_loop() is thread.loop:
+            if thread.loop is not None:
+                thread.loop._thread_id = None
+            if running is not None:
+                running._thread_id = threading.get_ident()
+            thread.loop = running
+            asyncio._set_running_loop(running)
+        if chosen is not thread.chosen:
+            thread.chosen = chosen
+            asyncio.set_event_loop(chosen)
+        if task_number and running is thread.loop and self._current_task(running) is None:
+            thread.test_task = self._test_tasks.setdefault(task_number, _TestTask(self._peer, running, task_number))
+            asyncio.tasks._enter_task(running, thread.test_task)
+        for twin in closed:
+            self.twins.remove(twin)
+            twin._thread_id = None
+            twin.close()

@@ -1,0 +1,223 @@
+"""Exact numpy arrays, scalars and dtypes, which are copied.
+
+An array is a layout over a block of memory. The block is a linked container, so a change in place reaches the other
+side, and views of one block stay views of one block.
+"""
+
+import importlib
+import itertools
+import math
+import re
+import sys
+import weakref
+from typing import Any
+
+from .containers import CONTAINER_BY_TAG, CONTAINER_BY_TYPE, Container
+from .errors import Malformed
+
+TAGS = ("array", "scalar", "dtype", "scalar-type")
+
+# No kind here holds a pointer.
+_SIMPLE_DTYPE = re.compile(r"[<>|][biufcmMSUV]\d{1,9}(\[\w{1,20}\])?")
+#: A small view of a larger block goes without the rest of it.
+_MAX_SHARED_BYTES = 2**20
+_BYTES_PER_ITEM = 16
+_MODULES = sys.modules
+
+
+def _numpy() -> Any:
+    return importlib.import_module("numpy")
+
+
+class _Block:
+    """The memory of one array and its views. It lives as long as that array does."""
+
+    def __init__(self) -> None:
+        self.find: Any = lambda: None
+        #: Keeps a block that has just arrived, until there is a view of it.
+        self.unclaimed: Any = None
+        self.views: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
+        self._content: list[Any] = [b""]
+
+    def __len__(self) -> int:
+        root = self.find()
+        return 0 if root is None else root.size if root.dtype.hasobject else root.nbytes // _BYTES_PER_ITEM
+
+    def attach(self, root: Any) -> None:
+        key = id(root)
+        self.find = weakref.ref(root, lambda _: _BLOCKS.pop(key, None))
+        _BLOCKS[key] = self
+
+    def parts(self) -> list[Any]:
+        """Return the bytes, as the same object while they are the same. Or return None, and then the objects."""
+        root = self.find()
+        if root is not None and root.dtype.hasobject:
+            self._content = [None, *root.flat]
+        elif root is not None and (data := root.tobytes(_order(root))) != self._content[0]:
+            self._content = [data]
+        return self._content
+
+    def fill(self, parts: list[Any]) -> None:
+        numpy, root = _numpy(), self.find()
+        if parts[0] is None:
+            content = numpy.empty(len(parts) - 1, object)
+            for at, item in enumerate(parts[1:]):
+                content[at] = item
+        elif len(parts) == 1 and type(parts[0]) is bytes:
+            content = numpy.frombuffer(parts[0], "u1")
+        else:
+            raise Malformed("an array's memory has the wrong parts")
+        if root is None:
+            self.unclaimed = content.copy()
+            self.attach(self.unclaimed)
+        elif root.dtype.hasobject != content.dtype.hasobject or root.nbytes != content.nbytes:
+            raise Malformed("an array's memory has changed its size or kind")
+        elif root.nbytes:
+            was_writable, root.flags.writeable = root.flags.writeable, True
+            root[...] = content.view(root.dtype).reshape(root.shape, order=_order(root))
+            root.flags.writeable = was_writable
+        self._content = parts
+
+
+_BLOCKS: dict[int, _Block] = {}
+CONTAINER_BY_TYPE[_Block] = CONTAINER_BY_TAG["block"] = Container("block", _Block, _Block.parts, _Block.fill)
+
+
+def _order(root: Any) -> str:
+    return "F" if root.flags.f_contiguous and not root.dtype.hasobject else "C"
+
+
+def _address(array: Any) -> int:
+    return int(array.__array_interface__["data"][0])
+
+
+def _spell(dtype: Any) -> Any:
+    """Return None for a dtype that does not cross."""
+    if dtype.names is not None:
+        fields = tuple((name, _spell(dtype.fields[name][0]), dtype.fields[name][1]) for name in dtype.names)
+        return None if dtype.hasobject or any(field[1] is None for field in fields) else (dtype.itemsize, *fields)
+    if dtype.subdtype is not None:
+        inner = _spell(dtype.base)
+        return inner and (None, inner, dtype.shape)
+    return dtype.str if dtype.kind == "O" or _SIMPLE_DTYPE.fullmatch(dtype.str) else None
+
+
+def _dtype(spelling: Any) -> Any:
+    numpy = _numpy()
+    if type(spelling) is str and (spelling == "|O" or _SIMPLE_DTYPE.fullmatch(spelling)):
+        return numpy.dtype(spelling)
+    if type(spelling) is not tuple:
+        raise Malformed("a dtype is of no known kind")
+    size, *fields = spelling
+    if size is None:
+        dtype = numpy.dtype((_dtype(fields[0]), _whole_numbers(fields[1])))
+    else:
+        names, formats, offsets = zip(*fields, strict=True) if fields else ((), (), ())
+        layout = {"names": [*map(str.__str__, names)], "formats": [*map(_dtype, formats)]}
+        dtype = numpy.dtype({**layout, "offsets": _whole_numbers(offsets), "itemsize": int.__index__(size)})
+    if dtype.hasobject:
+        raise Malformed("a record holds objects")
+    return dtype
+
+
+def _whole_numbers(values: Any) -> tuple[int, ...]:
+    if type(values) is not tuple or any(type(value) is not int for value in values):
+        raise Malformed("an array's layout is not in whole numbers")
+    return values
+
+
+class Arrays:
+    def __init__(self, parity: int) -> None:
+        self._serials = itertools.count(parity, 2)
+
+    def parts(self, value: Any) -> tuple[Any, ...] | None:
+        """Return a tag and then the parts, or None for what is not copied."""
+        cls = type(value)
+        home = type.__getattribute__(value if cls is type else cls, "__module__")
+        if home not in ("numpy", "numpy.dtypes") or "numpy.linalg" not in _MODULES:
+            return None
+        numpy = _MODULES["numpy"]
+        if cls is numpy.ndarray:
+            spelling = _spell(value.dtype)
+            return spelling and ("array", spelling, *self._layout(value))
+        if issubclass(cls, numpy.dtype):
+            spelling = _spell(value)
+            return spelling and ("dtype", spelling)
+        if cls is type:
+            is_concrete = value in numpy.sctypeDict.values()
+            return ("scalar-type", numpy.dtype(value).str) if is_concrete else None
+        spelling = _spell(value.dtype) if issubclass(cls, numpy.generic) and cls is value.dtype.type else None
+        return spelling and ("scalar", spelling, value.tobytes()[: value.dtype.itemsize])
+
+    def make(self, tag: str, spelling: Any, *parts: Any) -> Any:
+        dtype = _dtype(spelling)
+        if tag == "array":
+            return self._view(dtype, *parts)
+        if tag != "scalar":
+            return dtype if tag == "dtype" else dtype.type
+        if dtype.hasobject or type(parts[0]) is not bytes:
+            raise Malformed("a scalar has the wrong parts")
+        return _numpy().frombuffer(bytearray(parts[0]), dtype, 1)[0] if dtype.itemsize else dtype.type()
+
+    def _layout(self, array: Any) -> tuple[Any, ...]:
+        root = array
+        while isinstance(root.base, _MODULES["numpy"].ndarray):
+            root = root.base
+        holds_objects = array.dtype.hasobject
+        shares = (
+            type(root) is type(array)
+            and (root.flags.c_contiguous or root.flags.f_contiguous)
+            and (root.nbytes <= _MAX_SHARED_BYTES or root.nbytes == array.nbytes)
+            and not root.dtype.hasobject
+            and array.size
+        )
+        if holds_objects and id(root) in _BLOCKS and root.size == array.size and array.flags.c_contiguous:
+            place = None
+            root = root if root.flags.c_contiguous else array
+        elif shares:
+            place = (_address(array) - _address(root), *array.strides)
+        else:
+            root, place = array, _order(array) == "F" or None
+        block = _BLOCKS.get(id(root))
+        if block is None:
+            block = _Block()
+            block.attach(root)
+        serial = next((serial for serial, view in block.views.items() if view is array), None)
+        if serial is None:
+            serial = next(self._serials)
+            block.views[serial] = array
+        return block, serial, array.shape, place, array.flags.writeable
+
+    def _view(self, dtype: Any, block: _Block, serial: int, shape: Any, place: Any, writable: Any) -> Any:
+        """`place` is an offset and strides. Or it is True or None, for all of the block in Fortran's order or C's."""
+        root = block.find() if type(block) is _Block else None
+        if root is None or type(serial) is not int or root.dtype.hasobject != dtype.hasobject:
+            raise Malformed("an array does not fit its memory")
+        block.unclaimed, shape = None, _whole_numbers(shape)
+        known = block.views.get(serial)
+        if known is not None and (known.shape, known.dtype) == (shape, dtype):
+            return known
+        numpy = _numpy()
+        if dtype.hasobject:
+            view = root.reshape(shape)
+        elif type(place) is tuple and (root.flags.c_contiguous or root.flags.f_contiguous):
+            offset, *strides = _whole_numbers(place)
+            _require_inside(root.nbytes - dtype.itemsize, offset, shape, strides)
+            view = numpy.ndarray(shape, dtype, root.reshape(-1, order="A").view("u1"), offset, strides)
+        else:
+            memory = numpy.ascontiguousarray(root.reshape(-1, order=_order(root))).view("u1")
+            if math.prod(shape) * dtype.itemsize != memory.size:
+                raise Malformed("an array does not fit its memory")
+            view = numpy.ndarray(shape, dtype, memory, order="F" if place is True else "C")
+        if writable is False:
+            view.flags.writeable = False
+        block.views[serial] = view
+        return view
+
+
+def _require_inside(last: int, offset: int, shape: tuple[int, ...], strides: list[int]) -> None:
+    """numpy checks this too, but in integers that can overflow."""
+    reaches = [(length - 1) * stride for length, stride in zip(shape, strides, strict=True)]
+    low, high = (offset + sum(pick(reach, 0) for reach in reaches) for pick in (min, max))
+    if min(shape, default=1) < 1 or low < 0 or high > last:
+        raise Malformed("an array reaches outside its memory")
