@@ -24,6 +24,11 @@ export interface Program {
   /** What follows the interpreter on the command line, such as `["-m", "fixbond_bridge.judge"]`. */
   readonly args: readonly string[];
   readonly input: Uint8Array;
+  /**
+   * A module whose import does only what every run of this program would, and needs no package but pytest's own. A
+   * back end may import it once and start the program as a fork. `args` must then begin with `-m` or `-c`.
+   */
+  readonly preload?: string;
 }
 
 export interface RunRequest {

@@ -9,6 +9,7 @@ import type { RunRequest, RunResult, Sandbox } from "../sandbox.js";
 import { findCgroups } from "./cgroups/find-cgroups.js";
 import type { CgroupParents } from "./cgroups/own-cgroups.js";
 import { findBubblewrap, isAtLeast } from "./find-bubblewrap.js";
+import { openNurseries } from "./forking/open-nurseries.js";
 import { SUPERVISOR_FOLDER } from "./plan.js";
 import { runPrograms } from "./run-programs.js";
 import { systemView } from "./system-view.js";
@@ -24,6 +25,7 @@ export async function openBubblewrap(
   const parents = await cgroups();
   if (!parents) requireSeparateProcessCounts();
   const supervisorSource = readPythonSource(join(packageRoot, "sandbox/bubblewrap/supervisor"));
+  const runForked = openNurseries(home, parents);
 
   async function run(request: RunRequest): Promise<RunResult> {
     const { interpreter, folder: env } = request.environment;
@@ -35,7 +37,7 @@ export async function openBubblewrap(
     ]);
     const system = systemView(interpreter, home);
     const layout = { bubblewrap, system, python: interpreter.executable, folders: { env, bridge, supervisor } };
-    return runPrograms(layout, parents, request);
+    return (await runForked(layout, request)) ?? runPrograms(layout, parents, request);
   }
 
   const limitedBy = parents ? (`cgroup-v${parents.version}` as const) : "rlimit";

@@ -33,7 +33,7 @@ const SHARED_DISK = "/fixbond/shared";
 const USER = "1000";
 const MIB = 2 ** 20;
 
-const VARIABLES = {
+export const VARIABLES = {
   PATH: "/env/bin:/usr/bin:/bin",
   HOME: "/run/home",
   TZ: PINNED.timeZone,
@@ -48,7 +48,15 @@ const VARIABLES = {
   MALLOC_ARENA_MAX: "2",
 };
 
-const ETC = {
+export const RLIMITS = {
+  // At 0 the kernel still pipes a core dump to the host's crash reporter. At 1 it does not.
+  RLIMIT_CORE: 1,
+  RLIMIT_NOFILE: ALLOWANCES.openFiles,
+  RLIMIT_STACK: 8 * MIB,
+  RLIMIT_MSGQUEUE: 0,
+};
+
+export const ETC = {
   "/etc/passwd": `sandbox:x:${USER}:${USER}::/run/home:/bin/sh\nnobody:x:65534:65534::/:/bin/false\n`,
   "/etc/group": `sandbox:x:${USER}:\nnogroup:x:65534:\n`,
   "/etc/hosts": "127.0.0.1 localhost sandbox\n::1 localhost\n",
@@ -56,7 +64,8 @@ const ETC = {
 };
 
 /** The outer sandbox runs only the supervisor. When that ends, the kernel ends all else and frees the disks. */
-export function outerArguments({ bubblewrap, system, python, folders }: Layout): string[] {
+export function outerArguments(layout: Layout, module = "supervisor", options: readonly string[] = []): string[] {
+  const { bubblewrap, system, python, folders } = layout;
   return [
     ...supervisorPrivileges(),
     ...["--unshare-pid", "--as-pid-1", "--die-with-parent"],
@@ -64,8 +73,9 @@ export function outerArguments({ bubblewrap, system, python, folders }: Layout):
     ...["--dir", "/fixbond", "--dir", "/tmp", "--proc", "/proc", "--dev", "/dev"],
     ...["--ro-bind", folders.env, "/env", "--ro-bind", folders.bridge, "/bridge"],
     ...["--ro-bind", folders.supervisor, SUPERVISOR_FOLDER, "--ro-bind", bubblewrap.path, BWRAP],
+    ...options,
     // The host's interpreter, not the environment's: no wheel has any say in the supervisor.
-    ...["--chdir", "/fixbond", "--", python, "-S", "-B", "-m", "supervisor"],
+    ...["--chdir", "/fixbond", "--", python, "-S", "-B", "-m", module],
   ];
 }
 
@@ -98,11 +108,7 @@ function programPlan(layout: Layout, placement: Placement): object {
     events: placement.eventDescriptor,
     cgroups,
     rlimits: {
-      // At 0 the kernel still pipes a core dump to the host's crash reporter. At 1 it does not.
-      RLIMIT_CORE: 1,
-      RLIMIT_NOFILE: ALLOWANCES.openFiles,
-      RLIMIT_STACK: 8 * MIB,
-      RLIMIT_MSGQUEUE: 0,
+      ...RLIMITS,
       // Only a backstop between the supervisor's samples. Threads reserve much that they never touch.
       ...(hasCgroup ? {} : { RLIMIT_NPROC: ALLOWANCES.processes, RLIMIT_AS: memoryBytes + 3072 * MIB }),
     },

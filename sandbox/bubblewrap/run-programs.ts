@@ -5,6 +5,7 @@ import { Cgroup } from "./cgroups/cgroup.js";
 import type { CgroupParents } from "./cgroups/own-cgroups.js";
 import { endingOf, type HostRecord } from "./ending.js";
 import type { Layout } from "./plan.js";
+import { inOwnSandbox, type StartSupervisor } from "./start-supervisor.js";
 import { type Participant, supervise } from "./supervise.js";
 
 const MIB = 2 ** 20;
@@ -14,6 +15,7 @@ export async function runPrograms(
   layout: Layout,
   parents: CgroupParents | undefined,
   request: RunRequest,
+  startSupervisor: StartSupervisor = inOwnSandbox(layout),
 ): Promise<RunResult> {
   const programs = programsOf(request);
   const cgroups = parents ? programs.map(({ memoryBytes }) => new Cgroup(parents, memoryBytes)) : [];
@@ -25,7 +27,7 @@ export async function runPrograms(
       membershipFiles: cgroups[index]?.membershipFiles ?? [],
     }));
     const started = performance.now();
-    const outcome = await supervise(layout, participants, request);
+    const outcome = await supervise(layout, participants, request, startSupervisor);
     const memory = cgroups.map((cgroup) => cgroup.memoryRecord());
     return resultOf({ ...outcome, memory }, Math.ceil(performance.now() - started));
   } finally {

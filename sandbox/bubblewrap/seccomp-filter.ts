@@ -11,6 +11,9 @@ const [LOAD, EQUALS, AT_LEAST, HAS_BITS, RETURN] = [0x20, 0x15, 0x35, 0x45, 0x06
 const [NUMBER, ABI, FIRST_ARGUMENT, THIRD_ARGUMENT] = [0, 4, 16, 32];
 const X32_CALLS = 0x4000_0000;
 const NAMESPACE_FLAGS = 0x7e02_0000;
+/** The parent of a forked program is outside its sandbox, and would have a child whose memory nobody adds up. */
+const CLONE_PARENT = 0x8000;
+const REFUSED_FLAGS = NAMESPACE_FLAGS | CLONE_PARENT;
 const [AF_UNIX, AF_INET, AF_INET6, AF_NETLINK, NETLINK_ROUTE] = [1, 2, 10, 16, 0];
 
 const ALLOW: Instruction = [RETURN, 0, 0, 0x7fff_0000];
@@ -23,7 +26,7 @@ const when = (test: number, operand: number, ...body: Instruction[]): Instructio
 ];
 
 /** `memoryIsCounted` is false where no cgroup charges a program for memory that it holds without mapping it. */
-export function seccompFilter(architecture: Architecture, memoryIsCounted: boolean): Buffer {
+export function seccompFilter(architecture: Architecture, memoryIsCounted: boolean, { zygote = false } = {}): Buffer {
   const { column, abi } = ARCHITECTURES[architecture];
   const each = (calls: Record<string, readonly (number | null)[]>, ...body: Instruction[]): Instruction[] =>
     Object.values(calls).flatMap((numbers) => {
@@ -41,9 +44,11 @@ export function seccompFilter(architecture: Architecture, memoryIsCounted: boole
     ...Object.values(RECENT_CALLS).flatMap((number) => when(EQUALS, number, ALLOW)),
     // ENOSYS makes the C library fall back, from clone3 to clone for one, whose flags a filter can read.
     ...when(AT_LEAST, FIRST_SHARED_CALL, fail(ENOSYS)),
+    // A zygote's forks enter their sandboxes with it, and then add a program's filter.
+    ...(zygote ? each({ setns: SYSTEM_CALLS.refused.setns }, ALLOW) : []),
     ...each(SYSTEM_CALLS.refused, fail(EPERM)),
     ...(memoryIsCounted ? [] : each(SYSTEM_CALLS.unmappedMemory, fail(ENOSYS))),
-    ...each(SYSTEM_CALLS.clone, load(FIRST_ARGUMENT), ...when(HAS_BITS, NAMESPACE_FLAGS, fail(EPERM)), ALLOW),
+    ...each(SYSTEM_CALLS.clone, load(FIRST_ARGUMENT), ...when(HAS_BITS, REFUSED_FLAGS, fail(EPERM)), ALLOW),
     // A network namespace does not confine every family: vsock reaches the hypervisor.
     ...each(
       SYSTEM_CALLS.sockets,

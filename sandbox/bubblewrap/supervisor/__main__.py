@@ -1,24 +1,9 @@
-"""Reads a plan from standard input, carries it out, and writes a report to standard output."""
+"""Supervises one run, in an outer sandbox of its own."""
 
-import _socket
-import json
-import os
-import sys
-
-from .prepare import prepare
+from .prepare import write_files
 from .program import Program
-from .watch import watch
+from .run import carry_out, read_plan
 
-
-def main() -> None:
-    plan = json.loads(sys.stdin.buffer.readline())
-    prepare(plan)
-    paired = len(plan["programs"]) == 2
-    peers = [end.detach() for end in _socket.socketpair()] if paired else [None]
-    programs = [Program(plan, program, peer) for program, peer in zip(plan["programs"], peers, strict=True)]
-    watch(programs)
-    print(json.dumps({program.plan["role"]: program.report() for program in programs}), flush=True)
-    os._exit(0)
-
-
-main()
+plan = read_plan()
+write_files(plan["files"])
+carry_out(plan, Program)

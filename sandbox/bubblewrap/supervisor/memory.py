@@ -3,22 +3,23 @@
 import os
 
 
-def memory_used(monitor: int, disks: list[str]) -> tuple[int, int]:
-    """The bytes that the processes below `monitor` and their files hold now, and the most that one has held."""
-    processes = descendants(monitor)
-    # The sandbox's process 1 and one Python share next to nothing, and resident sizes are far cheaper to read.
-    exact = len(processes) > 2
+def memory_used(roots: list[int | None], own_processes: int, disks: list[str]) -> tuple[int, int]:
+    """The bytes that the processes from `roots` down and their files hold now, and the most that one has held."""
+    processes = family(roots)
+    # The sandbox's own processes and one Python share next to nothing, and resident sizes are far cheaper to read.
+    exact = len(processes) > own_processes
     total = sum(share(path, fields) if exact else resident(fields) for path, fields in processes)
     highest = max((fields.get(b"VmHWM", 0) for _, fields in processes), default=0)
     return total * 1024 + sum(map(disk_used, disks)), highest * 1024
 
 
-def descendants(ancestor: int) -> list[tuple[str, dict[bytes, int]]]:
+def family(roots: list[int | None]) -> list[tuple[str, dict[bytes, int]]]:
     children: dict[int, list[tuple[int, dict[bytes, int]]]] = {}
+    found: list[tuple[int, dict[bytes, int]]] = []
     for name in filter(str.isdigit, os.listdir("/proc")):
         fields = read_fields(f"/proc/{name}/status")
-        children.setdefault(fields.get(b"PPid", 0), []).append((int(name), fields))
-    found = children.pop(ancestor, [])
+        siblings = found if int(name) in roots else children.setdefault(fields.get(b"PPid", 0), [])
+        siblings.append((int(name), fields))
     for pid, _ in found:
         found.extend(children.pop(pid, []))
     return [living_thread(pid, fields) for pid, fields in found]

@@ -16,11 +16,14 @@ PR_SET_PDEATHSIG = 1
 libc = ctypes.CDLL(None, use_errno=True)
 
 
-def prepare(plan: Plan) -> None:
+def write_files(files: dict[str, str]) -> None:
     os.umask(0o022)
-    for path, text in plan["files"].items():
+    for path, text in files.items():
         with open(path, "wb") as file:
             file.write(text.encode())
+
+
+def prepare(plan: Plan) -> None:
     # The kernel gives a nested sandbox a /proc only if one is in full view, and bubblewrap covers parts of its own.
     mount("proc", "/proc", MS_NOEXEC, "")
     for disk in plan["disks"]:
@@ -50,4 +53,8 @@ def become(user: int) -> None:
     os.setresgid(user, user, user)
     os.setresuid(user, user, user)
     # Changing user cancels --die-with-parent.
+    die_with_parent()
+
+
+def die_with_parent() -> None:
     libc.prctl(PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))

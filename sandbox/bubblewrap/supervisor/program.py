@@ -11,12 +11,17 @@ from .spawn import spawn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from .plan import Plan, ProgramPlan
 
 INPUT, PEER, EVENTS, SECCOMP, STATUS, GATE = range(3, 9)
 
 
 class Program:
+    #: How many processes the sandbox has while the program starts none.
+    own_processes = 2
+
     def __init__(self, run: Plan, plan: ProgramPlan, peer: int | None) -> None:
         self.plan = plan
         self.output_limit = run["outputBytes"]
@@ -29,8 +34,6 @@ class Program:
         self.over_memory = False
 
         self.output, output = os.pipe()
-        self.status, status = os.pipe()
-        gate, self.gate = os.pipe()
         given = {
             0: os.open(os.devnull, os.O_RDONLY),
             1: output,
@@ -38,17 +41,29 @@ class Program:
             INPUT: plan["input"],
             PEER: peer,
             EVENTS: plan["events"],
-            SECCOMP: pipe_holding(bytes.fromhex(plan["seccomp"])),
-            STATUS: status,
-            GATE: gate,
         }
-        descriptors = {number: source for number, source in given.items() if source is not None}
-        wiring = ["--seccomp", str(SECCOMP), "--json-status-fd", str(STATUS), "--block-fd", str(GATE)]
-        argv = [run["bwrap"], *plan["options"], *wiring, "--", *plan["command"]]
-        self.monitor = spawn(argv, descriptors, plan["cgroups"])
+        #: What to call when a descriptor can be read, for as long as that returns true.
+        self.readers: dict[int, Callable[[], bool]] = {self.output: self.read_output}
+        self.start(run["bwrap"], {number: source for number, source in given.items() if source is not None})
+
+    def start(self, bwrap: str, descriptors: dict[int, int]) -> None:
+        self.open_sandbox(bwrap, self.plan["command"], descriptors)
         # A copy kept here would hide the program's death from its peer.
-        for descriptor in {*descriptors.values(), *plan["cgroups"]}:
-            os.close(descriptor)
+        close_all(*descriptors.values(), *self.plan["cgroups"])
+
+    def open_sandbox(self, bwrap: str, command: list[str], descriptors: dict[int, int]) -> None:
+        self.status, status = os.pipe()
+        gate, self.gate = os.pipe()
+        wires = {SECCOMP: pipe_holding(bytes.fromhex(self.plan["seccomp"])), STATUS: status, GATE: gate}
+        wiring = ["--seccomp", str(SECCOMP), "--json-status-fd", str(STATUS), "--block-fd", str(GATE)]
+        argv = [bwrap, *self.plan["options"], *wiring, "--", *command]
+        self.monitor = spawn(argv, descriptors | wires, self.plan["cgroups"])
+        self.readers[self.status] = self.read_status
+        close_all(*wires.values())
+
+    def roots(self) -> list[int | None]:
+        """The sandbox's processes are these and their descendants."""
+        return [self.init]
 
     def read_output(self) -> bool:
         chunk = os.read(self.output, 1 << 16)
@@ -71,11 +86,7 @@ class Program:
     def release(self, init: int) -> None:
         """Set after the user namespace exists, RLIMIT_NPROC counts this sandbox and not all that the user runs."""
         try:
-            for name, wanted in self.plan["rlimits"].items():
-                kind = getattr(resource, name)
-                hard = resource.getrlimit(kind)[1]
-                limit = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
-                resource.prlimit(init, kind, (limit, limit))
+            set_limits(init, self.plan["rlimits"])
             os.write(self.gate, b"1")
         except (ProcessLookupError, BrokenPipeError):
             # bubblewrap failed to set the sandbox up, and its monitor is about to say so.
@@ -115,6 +126,19 @@ class Program:
             "peakBytes": self.peak_bytes,
             "output": self.tail.decode(errors="replace"),
         }
+
+
+def set_limits(pid: int, rlimits: dict[str, int]) -> None:
+    for name, wanted in rlimits.items():
+        kind = getattr(resource, name)
+        hard = resource.getrlimit(kind)[1]
+        limit = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        resource.prlimit(pid, kind, (limit, limit))
+
+
+def close_all(*descriptors: int) -> None:
+    for descriptor in set(descriptors):
+        os.close(descriptor)
 
 
 def pipe_holding(content: bytes) -> int:

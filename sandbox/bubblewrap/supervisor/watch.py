@@ -12,8 +12,7 @@ SAMPLE_SECONDS = 0.02
 
 def watch(programs: list[Program]) -> None:
     """The run ends with the first program, at a fault or a memory limit, or when the host closes our standard input."""
-    readers = {program.output: program.read_output for program in programs}
-    readers |= {program.status: program.read_status for program in programs}
+    readers = {descriptor: read for program in programs for descriptor, read in program.readers.items()}
     sampling = any(program.plan["watchedMemory"] is not None for program in programs)
     next_sample = 0.0
     ending = False
@@ -36,7 +35,7 @@ def watch(programs: list[Program]) -> None:
 
 
 def exceeds_memory(program: Program) -> bool:
-    now, highest = memory_used(program.monitor, program.plan["chargedDisks"])
+    now, highest = memory_used(program.roots(), program.own_processes, program.plan["chargedDisks"])
     program.peak_bytes = max(program.peak_bytes, now, highest)
     limit = program.plan["watchedMemory"]
     program.over_memory = limit is not None and program.peak_bytes > limit

@@ -84,5 +84,8 @@ function program(name: string, orders: object, trees: Readonly<Record<string, Tr
   ]);
   const header = Buffer.from(`${JSON.stringify({ orders, trees: lists })}\n`);
   const contents = Object.values(trees).flatMap((files) => [...files.values()].map(({ content }) => content));
-  return { args: ["-m", `fixbond_bridge.${name}`], input: Buffer.concat([header, ...contents]) };
+  const module = `fixbond_bridge.${name}`;
+  // In one process, the repo is laid out before anything is imported.
+  const preload = name === "runner" ? {} : { preload: `${module}.__main__` };
+  return { args: ["-m", module], input: Buffer.concat([header, ...contents]), ...preload };
 }

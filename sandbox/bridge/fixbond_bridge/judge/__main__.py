@@ -48,8 +48,6 @@ def _hide_own_frames() -> None:
 
 
 def main() -> None:
-    _hide_own_frames()
-    preload_pytest()
     end_loading()
     bundle = receive_bundle()
     orders = bundle.orders
@@ -78,4 +76,8 @@ def main() -> None:
     run_session(orders, reporter, lambda: {"delegations": judge.recorded()})
 
 
-main()
+# All up to here may be done once for many runs, in an environment with pytest alone. See `Program.preload`.
+_hide_own_frames()
+preload_pytest()
+if __name__ == "__main__":
+    main()

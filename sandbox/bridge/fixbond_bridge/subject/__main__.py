@@ -27,4 +27,6 @@ def main() -> None:
     Subject(lanes).peer.serve(lanes.main)
 
 
-main()
+# All up to here may be done once for many runs, in an environment with pytest alone. See `Program.preload`.
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Starts programs as forks of a process that has done their imports. See "Forked programs" in docs/sandbox.md."""
