@@ -6,6 +6,7 @@ import { openRunner, type Runner } from "../sandbox/trial.js";
 import { ordinaryUser } from "../support/ordinary-user.js";
 import { confinement } from "./suite/confinement.js";
 import { conformance } from "./suite/conformance.js";
+import { forking } from "./suite/forked.js";
 import { limits } from "./suite/limits.js";
 import { killAbove } from "./suite/processes.js";
 import { unseenBySubject } from "./suite/secrecy.js";
@@ -42,12 +43,17 @@ const OTHER_HOSTS: Record<string, () => Promise<Runner>> = {
   },
 };
 
-describe.each(Object.keys(OTHER_HOSTS))("%s", (host) => {
+describe.each([
+  ["without cgroups", false],
+  ["for an ordinary user", false],
+  ["for an ordinary user", true],
+])("%s, forked: %s", (host, forked) => {
   let runner: Runner;
   beforeAll(async () => void (runner = await OTHER_HOSTS[host]!()));
-  const run: Runner = (trial) => runner(trial);
+  const plain: Runner = (trial) => runner(trial);
+  const run = forked ? forking(plain) : plain;
 
   describe("a program", () => confinement(run, [home, user.home, "/sys", "/fixbond"]));
-  describe("hidden tests", () => unseenBySubject(run));
-  describe("the limits", () => limits(run));
+  describe("hidden tests", () => unseenBySubject(run, forked));
+  describe("the limits", () => limits(run, false, forked));
 });

@@ -3,7 +3,7 @@ import { ALLOWANCES } from "../../../sandbox/allowances.js";
 import { program, type Runner } from "../../sandbox/trial.js";
 import { EXITED, outlive } from "./programs.js";
 
-export function limits(run: Runner, short = false): void {
+export function limits(run: Runner, short = false, forked = false): void {
   const consume = (memoryMb: number, ...args: string[]) =>
     run({ judge: outlive, subject: program("consume", ...args), memoryMb });
 
@@ -42,7 +42,7 @@ export function limits(run: Runner, short = false): void {
     const [error, count] = output.subject.split(" ");
     expect(error).toBe("EAGAIN");
     // The sandbox's own processes and the first Python count too.
-    expect(ALLOWANCES.processes - Number(count)).toBeOneOf([2, 3]);
+    expect(ALLOWANCES.processes - Number(count)).toBeOneOf(forked ? [3, 5] : [2, 3]);
   });
 
   test("stop a process that opens too many files", async () => {

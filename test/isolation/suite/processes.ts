@@ -15,7 +15,15 @@ export function marked(marker: string): number[] {
     .map(Number);
 }
 
-const parentOf = (pid: number): number => Number(/^PPid:\s+(\d+)/m.exec(procFile(pid, "status"))![1]);
+export const parentOf = (pid: number): number => Number(/^PPid:\s+(\d+)/m.exec(procFile(pid, "status"))![1]);
+
+/** The living processes below `pid`, each before its own children. */
+export function descendantsOf(pid: number): number[] {
+  const children = procFile(pid, `task/${pid}/children`).split(" ").filter(Boolean).map(Number);
+  return children
+    .filter((child) => procFile(child, "cmdline") !== "")
+    .flatMap((child) => [child, ...descendantsOf(child)]);
+}
 
 /** Kills a program's first Python process, or the one that many levels above it. */
 export function killAbove(marker: string, levels: number): void {

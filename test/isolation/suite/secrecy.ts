@@ -8,14 +8,15 @@ import { EXITED } from "./programs.js";
 
 const keeping = (secret: string) => ({ ...program("converse", "keep"), input: Buffer.from(secret) });
 
-export function unseenBySubject(run: Runner): void {
+export function unseenBySubject(run: Runner, forked = false): void {
   test("are out of the subject's reach, as are the judge's process and events", async () => {
     const secret = randomUUID();
     const subject = { ...program("look", "reach"), input: Buffer.from("its own") };
     const { ending, events, output } = await run({ judge: keeping(secret), subject });
     expect({ ending, events }).toEqual({ ending: EXITED, events: [secret] });
     const seen = JSON.parse(output.subject);
-    expect(seen).toMatchObject({ processes: 2, descriptors: [0, 1, 2, 3, 4] });
+    // A forked program has a shell beside it, which keeps the sandbox open.
+    expect(seen).toMatchObject({ processes: forked ? 3 : 2, descriptors: [0, 1, 2, 3, 4] });
     // Its peer, and its input where that is a socket.
     expect(seen.sockets).toBeOneOf([1, 2]);
     expect(seen.text).toContain("its own");

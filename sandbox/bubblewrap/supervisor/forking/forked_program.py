@@ -27,6 +27,7 @@ class ForkedProgram(Program):
         self.zygote = zygote
         self.pid: int | None = None
         self.exit_status: int | None = None
+        self.orphaned = False
         super().__init__(run, plan, peer)
 
     def start(self, bwrap: str, descriptors: dict[int, int]) -> None:
@@ -71,8 +72,11 @@ class ForkedProgram(Program):
         if message:
             self.exit_status, peak_bytes = json.loads(message)
             self.peak_bytes = max(self.peak_bytes, peak_bytes)
+        else:
+            # No program can see its parent, so one that says nothing was killed from outside.
+            self.orphaned = self.started() and self.exit_status is None
         self.kill_init()
-        return False
+        return bool(message)
 
     def admit(self, pid: int) -> None:
         """Lets the fork go on only if the kernel shows it to be as confined as the sandbox's own process 1."""
@@ -98,11 +102,13 @@ class ForkedProgram(Program):
     def started(self) -> bool:
         return self.pid is not None
 
+    def broke(self) -> bool:
+        return self.orphaned or (self.monitor_status or 0) < 0 or super().broke()
+
     def report(self) -> dict[str, object]:
         report = super().report()
         if self.started() and (self.monitor_status or 0) >= 0:
-            # A parent that says nothing was killed, and from outside, since no program can see it.
-            report["status"] = -signal.SIGKILL if self.exit_status is None else self.exit_status
+            report["status"] = -signal.SIGKILL if self.orphaned else self.exit_status
         return report
 
 
