@@ -90,7 +90,9 @@ describe("how a run ends", () => {
       added = descendantsOf(process.pid).filter((pid) => !before.includes(pid));
       process.kill(choose(added)!, "SIGKILL");
     };
-    const { ending, events } = await run({ ...stubbornly(), onEvent });
+    const { ending, events, milliseconds } = await run({ ...stubbornly(), onEvent });
+    // The kill ended it, and not its time limit.
+    expect(milliseconds).toBeLessThan(100_000);
     expect({ ending, events }).toEqual({
       ending: { kind: "fault", cause: expect.stringContaining("killed") },
       events: ["ready"],

@@ -23,7 +23,8 @@ def watch(programs: list[Program]) -> None:
             if descriptor != HOST and not readers[descriptor]():
                 del readers[descriptor]
         if not ending:
-            ending = HOST in ready or programs[0].monitor_status is not None or any(map(Program.broke, programs))
+            broken = any(program.broke() for program in programs)
+            ending = HOST in ready or programs[0].monitor_status is not None or broken
             if ending or (sampling and time.monotonic() >= next_sample):
                 ending = any([exceeds_memory(program) for program in programs]) or ending
                 next_sample = time.monotonic() + SAMPLE_SECONDS

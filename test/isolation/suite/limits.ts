@@ -42,7 +42,7 @@ export function limits(run: Runner, short = false, forked = false): void {
     const [error, count] = output.subject.split(" ");
     expect(error).toBe("EAGAIN");
     // The sandbox's own processes and the first Python count too.
-    expect(ALLOWANCES.processes - Number(count)).toBeOneOf(forked ? [3, 5] : [2, 3]);
+    expect(ALLOWANCES.processes - Number(count)).toBeOneOf(forked ? [4, 5] : [2, 3]);
   });
 
   test("stop a process that opens too many files", async () => {

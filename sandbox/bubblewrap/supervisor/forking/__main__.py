@@ -40,7 +40,7 @@ def main() -> None:
     print("ready", flush=True)
 
     arrived: dict[int, dict[int, int]] = {}
-    while HOST not in select.select([HOST, door], [], [])[0]:
+    while HOST not in select.select([HOST, door.fileno()], [], [])[0]:
         connection = door._accept()[0]  # type: ignore[attr-defined]
         knock = read_knock(connection)
         if knock is None:

@@ -12,7 +12,9 @@ def pair() -> tuple[_socket.socket, _socket.socket]:
 
 
 def send(link: _socket.socket, message: bytes, descriptors: list[int]) -> None:
-    link.sendmsg([message], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, struct.pack(f"{len(descriptors)}i", *descriptors))])
+    link.sendmsg(
+        [message], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, struct.pack(f"{len(descriptors)}i", *descriptors))]
+    )
 
 
 def receive(link: _socket.socket) -> tuple[bytes, list[int]]:
