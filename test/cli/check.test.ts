@@ -103,8 +103,9 @@ describe("fixbond check", () => {
           if (!text.includes("Judging")) return;
           watching ??= setInterval(() => {
             for (const pid of descendants(child.pid!)) started.add(pid);
-            if ([...started].some((pid) => read(`/proc/${pid}/cmdline`).includes("fixbond_bridge.subject")))
-              child.kill("SIGINT");
+            const subjects = [...started].filter((pid) => read(`/proc/${pid}/cmdline`).includes("bridge.subject"));
+            // The first is the zygote.
+            if (subjects.length > 1) child.kill("SIGINT");
           }, 100);
         },
       },
@@ -112,7 +113,9 @@ describe("fixbond check", () => {
     clearInterval(watching);
     expect([signal, readdirSync(cwd), readdirSync(temporary)]).toEqual(["SIGINT", [], []]);
     expect(started.size).toBeGreaterThan(2);
-    expect([...started].filter((pid) => read(`/proc/${pid}/cmdline`) !== "")).toEqual([]);
+    // The kernel ends the zygotes as the command ends.
+    const living = () => [...started].filter((pid) => read(`/proc/${pid}/cmdline`) !== "");
+    await expect.poll(living, { timeout: 10_000 }).toEqual([]);
   });
 
   it("works for a user who is not root, from an empty data folder", async () => {

@@ -15,7 +15,7 @@ export class Nursery {
 
   constructor(layout: NurseryLayout) {
     const child = (this.#child = spawnOuter(layout, nurseryArguments(layout), ["pipe", "pipe", "pipe", "pipe"]));
-    const streams = child.stdio as Socket[];
+    const streams = child.stdio as readonly unknown[] as readonly Socket[];
     child.unref();
     for (const stream of streams) stream.unref().on("error", () => undefined);
     child.stderr?.resume();

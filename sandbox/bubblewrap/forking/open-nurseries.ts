@@ -10,10 +10,12 @@ import { preloadableEnvironment } from "./preloadable-environment.js";
 /** Resolves to undefined for a run that has to start from nothing instead. Its isolation is the same. */
 export type RunForked = (layout: Layout, request: RunRequest) => Promise<RunResult | undefined>;
 
+const RETRY_MS = 600_000;
+
 const pool = new NurseryPool();
 
 export function openNurseries(home: string, parents: CgroupParents | undefined): RunForked {
-  /** Environments whose first forked run failed, as all do on a host that forbids `setns`. */
+  /** Environments whose first forked run has lately failed, as all do on a host that forbids `setns`. */
   const unfit = new Set<string>();
   const proven = new Set<string>();
 
@@ -46,7 +48,10 @@ export function openNurseries(home: string, parents: CgroupParents | undefined):
     if (!judge.preload || (subject && !subject.preload) || unfit.has(env)) return undefined;
     const result = await runForked(layout, request);
     if (result) proven.add(env);
-    else if (!proven.has(env)) unfit.add(env);
+    else if (!proven.has(env)) {
+      unfit.add(env);
+      setTimeout(() => unfit.delete(env), RETRY_MS).unref();
+    }
     return result;
   };
 }
