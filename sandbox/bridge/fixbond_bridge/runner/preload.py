@@ -2,8 +2,10 @@
 
 import contextlib
 import importlib
+import sys
+from types import ModuleType
 
-from _pytest import config
+from _pytest import config, fixtures
 
 from .settings import ARGUMENTS
 
@@ -16,3 +18,15 @@ def preload_pytest() -> None:
         # Versions of Python and pytest differ in what they have.
         with contextlib.suppress(ImportError):
             importlib.import_module(name)
+    for name in sys.modules.keys() & plugins:
+        _list_only_hooks_and_fixtures(sys.modules[name])
+
+
+def _list_only_hooks_and_fixtures(plugin: ModuleType) -> None:
+    """A session examines each name of each of pytest's own plugins twice, which is a third of a short one."""
+    wanted = [
+        name
+        for name, value in vars(plugin).items()
+        if name.startswith("pytest") or fixtures.getfixturemarker(value) is not None
+    ]
+    vars(plugin)["__dir__"] = lambda: wanted

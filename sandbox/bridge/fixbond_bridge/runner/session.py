@@ -14,6 +14,7 @@ import pytest
 from ..places import EVENT_DESCRIPTOR
 from .economies import Economies
 from .events import emit
+from .folder_listings import FolderListings
 from .reporter import Reporter, shorten
 from .settings import ARGUMENTS, Settings
 
@@ -38,7 +39,7 @@ def run_session(orders: dict[str, Any], reporter: Reporter, last_words: Callable
     status: int
     try:
         with contextlib.redirect_stderr(complaints):
-            plugins = [Settings(orders), Economies(), _NoCollectionInReports(), reporter]
+            plugins = [Settings(orders), Economies(), FolderListings(), _NoCollectionInReports(), reporter]
             status = pytest.main(list(ARGUMENTS), plugins=plugins)
     except BaseException:
         # What a conftest.py or a test module raises while it loads can get this far.
