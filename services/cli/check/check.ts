@@ -1,6 +1,6 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { openSandbox } from "../../../sandbox/open-sandbox.js";
 import type { SandboxName } from "../../../sandbox/sandbox.js";
-import { issueLocalReceipt } from "../../signing/issue-local-receipt.js";
 import { countEvidence } from "../../verdict/counts.js";
 import { candidateOf } from "../../verdict/judging/candidate.js";
 import { failuresOf } from "../../verdict/judging/failures.js";
@@ -30,7 +30,9 @@ export async function check(folder: string, patch: string, options: CheckOptions
 
   const { judgement, trials, receipt } = await watched(async (context) => {
     const host = { ...context, sandbox: await openSandbox(options.sandbox, context.home) };
-    const judged = await judgeCandidate(task, await sealOf(task, host), candidate, host);
+    const seal = await sealOf(task, host);
+    const [judged] = await Promise.all([judgeCandidate(task, seal, candidate, host), warmSigner(host.home)]);
+    const { issueLocalReceipt } = await import("../../signing/issue-local-receipt.js");
     const issued = await issueLocalReceipt(host.home, judged.judgement);
     return { ...judged, receipt: keepReceipt(host.home, issued, judged.judgement.evidence, options.out) };
   });
@@ -48,4 +50,11 @@ export async function check(folder: string, patch: string, options: CheckOptions
   if (options.json) printJson(report);
   else printLines(describeCheck(report));
   return STATUS[decision.verdict];
+}
+
+/** Loads and checks the keys while the sandboxes start. Signing opens them again, and reports any trouble. */
+async function warmSigner(home: string): Promise<void> {
+  await nextTurn();
+  const { openLocalSigner } = await import("../../signing/keys/open-local-signer.js");
+  await openLocalSigner(home, new Date()).catch(() => undefined);
 }

@@ -4,7 +4,7 @@ import { listWithRoles, usableKey } from "./usable-keys.js";
 
 /** The key that signs `fixbond check`'s receipts at `now`, with the list that vouches for it. */
 export function openLocalSigner(home: string, now: Date): Promise<{ trust: InstalledList; signer: Signer }> {
-  return KeyStore.locked(home, async (store) => {
+  return KeyStore.reading(home, async (store) => {
     const trust = await listWithRoles(store, ["local"], now);
     return { trust, signer: await store.signer(usableKey(store, trust, "local", now)) };
   });
