@@ -7,7 +7,7 @@ import { runTool } from "./run-tool.js";
 import { withLock } from "./with-lock.js";
 
 /** Folders of what `buildOnce` makes. Resolutions are small, and stay so that a task keeps its lock. */
-const BUILT = ["environments", "compiled", "guests", "disks", "snapshots"];
+const BUILT = ["environments", "compiled", "images", "guests", "disks", "snapshots"];
 const DOWNLOADS = "uv-cache";
 
 export interface PruneRequest {

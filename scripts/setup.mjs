@@ -1,5 +1,6 @@
 // Installs whatever a fresh clone lacks, and says what. It uses only Node's own modules, since it runs first.
 import { stop } from "./run.mjs";
+import { installDocker, installGvisor } from "./setup/docker.mjs";
 import { installMicrovm } from "./setup/microvm.mjs";
 import { installNpmPackages } from "./setup/npm-packages.mjs";
 import { postgresInstalled } from "./setup/postgres.mjs";
@@ -31,3 +32,5 @@ if (process.argv.includes("--browser")) {
   installSystemPackages([{ name: "chromium", met: () => onPath("chromium") || onPath("chromium-browser") }]);
 }
 if (process.argv.includes("--microvm")) installMicrovm();
+if (process.argv.includes("--docker")) installDocker();
+if (process.argv.includes("--gvisor")) installGvisor();

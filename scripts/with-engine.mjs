@@ -1,4 +1,4 @@
-// Runs a command with a Docker engine of its own, which is gone afterwards. docs/development.md has examples.
+// Runs a command with a Docker engine of its own, which is gone afterwards. docs/container.md has examples.
 import { spawn } from "node:child_process";
 import { startPrivateEngine } from "./engine/private-engine.mjs";
 import { stop } from "./run.mjs";

@@ -1,5 +1,5 @@
 import { ALLOWANCES } from "../allowances.js";
-import { PINNED } from "../sandbox.js";
+import { etcFiles, RLIMITS, VARIABLES } from "../surroundings.js";
 import type { Bubblewrap } from "./find-bubblewrap.js";
 import { seccompFilter } from "./seccomp-filter.js";
 import type { SystemView } from "./system-view.js";
@@ -33,35 +33,7 @@ const SHARED_DISK = "/fixbond/shared";
 const USER = "1000";
 const MIB = 2 ** 20;
 
-export const VARIABLES = {
-  PATH: "/env/bin:/usr/bin:/bin",
-  HOME: "/run/home",
-  TZ: PINNED.timeZone,
-  LANG: PINNED.locale,
-  LC_ALL: PINNED.locale,
-  PYTHONHASHSEED: String(PINNED.hashSeed),
-  PYTHONDONTWRITEBYTECODE: "1",
-  PYTHONNOUSERSITE: "1",
-  PYTHONPATH: "/bridge",
-  // Otherwise the threads and address space that a program takes grow with the host's number of cores.
-  OMP_NUM_THREADS: "1",
-  MALLOC_ARENA_MAX: "2",
-};
-
-export const RLIMITS = {
-  // At 0 the kernel still pipes a core dump to the host's crash reporter. At 1 it does not.
-  RLIMIT_CORE: 1,
-  RLIMIT_NOFILE: ALLOWANCES.openFiles,
-  RLIMIT_STACK: 8 * MIB,
-  RLIMIT_MSGQUEUE: 0,
-};
-
-export const ETC = {
-  "/etc/passwd": `sandbox:x:${USER}:${USER}::/run/home:/bin/sh\nnobody:x:65534:65534::/:/bin/false\n`,
-  "/etc/group": `sandbox:x:${USER}:\nnogroup:x:65534:\n`,
-  "/etc/hosts": "127.0.0.1 localhost sandbox\n::1 localhost\n",
-  "/etc/nsswitch.conf": "passwd: files\ngroup: files\nhosts: files\n",
-};
+export const ETC = etcFiles(USER);
 
 /** The outer sandbox runs only the supervisor. When that ends, the kernel ends all else and frees the disks. */
 export function outerArguments(layout: Layout, module = "supervisor", options: readonly string[] = []): string[] {

@@ -1,6 +1,6 @@
 import { ALLOWANCES } from "../allowances.js";
 import type { RunRequest, RunResult } from "../sandbox.js";
-import { sweepCgroups } from "./cgroups/cgroup-names.js";
+import { sweepCgroups } from "./cgroups/sweep-cgroups.js";
 import { Cgroup } from "./cgroups/cgroup.js";
 import type { CgroupParents } from "./cgroups/own-cgroups.js";
 import { endingOf, type HostRecord } from "./ending.js";

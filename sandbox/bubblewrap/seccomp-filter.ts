@@ -49,6 +49,8 @@ export function seccompFilter(architecture: Architecture, memoryIsCounted: boole
     ...each(SYSTEM_CALLS.refused, fail(EPERM)),
     ...(memoryIsCounted ? [] : each(SYSTEM_CALLS.unmappedMemory, fail(ENOSYS))),
     ...each(SYSTEM_CALLS.clone, load(FIRST_ARGUMENT), ...when(HAS_BITS, REFUSED_FLAGS, fail(EPERM)), ALLOW),
+    // Process 1 is the sandbox's own. A program that starved it could make its own end look like a fault.
+    ...each(SYSTEM_CALLS.limits, load(FIRST_ARGUMENT), ...when(EQUALS, 1, fail(EPERM)), ALLOW),
     // A network namespace does not confine every family: vsock reaches the hypervisor.
     ...each(
       SYSTEM_CALLS.sockets,

@@ -62,6 +62,7 @@ export const SYSTEM_CALLS = {
     semget: [64, 190],
   },
   clone: { clone: [56, 220] },
+  limits: { prlimit64: [302, 261] },
   sockets: { socket: [41, 198], socketpair: [53, 199] },
 } as const;
 

@@ -45,7 +45,7 @@ export function systemView(interpreter: Interpreter, home: string): SystemView {
   };
 }
 
-function refuseExposed(home: string, shown: readonly string[]): void {
+export function refuseExposed(home: string, shown: readonly string[]): void {
   const real = shown.map((path) => realpathSync(path));
   if (!isWithin(realpathSync(home), real)) return;
   const message = `The data folder ${home} lies in a system folder that every sandbox can read.`;

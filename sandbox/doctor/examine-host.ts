@@ -3,12 +3,15 @@ import { join } from "node:path";
 import { findCgroups } from "../bubblewrap/cgroups/find-cgroups.js";
 import { findBubblewrap, isAtLeast } from "../bubblewrap/find-bubblewrap.js";
 import { requireUserNamespaces } from "../bubblewrap/user-namespaces.js";
+import { examineContainer } from "../container/examine-container.js";
 import { findInterpreter } from "../environment/find-interpreter.js";
 import { findPip, findUv, UV_VERSION } from "../environment/get-uv.js";
 import { findOnPath } from "../find-on-path.js";
 import { HostError } from "../host-error.js";
+import { examineMicrovm } from "../microvm/examine-microvm.js";
 import { openSandbox } from "../open-sandbox.js";
 import { runTool } from "../run-tool.js";
+import type { SandboxName } from "../sandbox.js";
 import { withLock } from "../with-lock.js";
 import { trySandbox } from "./try-sandbox.js";
 
@@ -24,8 +27,18 @@ export interface Check {
 
 type Finding = Omit<Check, "name">;
 
-/** Checks everything that judging needs of a host. It installs nothing and uses no network. */
-export async function examineHost(openHome: () => string): Promise<Check[]> {
+/** The checks that only one back end depends on. */
+const CHECKS_OF: Readonly<Record<SandboxName, readonly string[]>> = {
+  bubblewrap: ["bubblewrap", "user namespaces"],
+  container: ["container"],
+  microvm: ["microvm"],
+};
+
+/**
+ * Checks everything that judging with one back end needs of a host. What only another needs is at most a warning.
+ * It uses no network, and builds no image but that of the back end in question.
+ */
+export async function examineHost(openHome: () => string, wanted: SandboxName = "bubblewrap"): Promise<Check[]> {
   const checks: Check[] = [];
   const check = async (name: string, needs: string[], examine: () => Promise<Finding> | Finding): Promise<void> => {
     const unmet = checks.find((earlier) => needs.includes(earlier.name) && earlier.status === "error");
@@ -49,12 +62,17 @@ export async function examineHost(openHome: () => string): Promise<Check[]> {
   });
   await check("uv", ["home", "python"], () => uv(openHome()));
   await check("git", [], git);
-  await check("trial run", ["home", "user namespaces", "python"], async () => {
-    const sandbox = await openSandbox("bubblewrap", openHome());
+  await check("container", ["home", "python"], async () => ok(await examineContainer(openHome())));
+  await check("microvm", ["home", "python"], async () => ok(await examineMicrovm(openHome())));
+  await check("trial run", ["home", ...CHECKS_OF[wanted], "python"], async () => {
+    const sandbox = await openSandbox(wanted, openHome());
     const { milliseconds } = await trySandbox(sandbox, await findInterpreter(), openHome());
-    return ok(`a judge and a subject ran isolated in ${milliseconds} ms`);
+    return ok(`a judge and a subject ran isolated in ${milliseconds} ms, with --sandbox ${wanted}`);
   });
-  return checks;
+  const others = Object.values(CHECKS_OF).flatMap((names) => (names === CHECKS_OF[wanted] ? [] : names));
+  return checks.map((each) =>
+    each.status === "error" && others.includes(each.name) ? { ...each, status: "warning" } : each,
+  );
 }
 
 function node(): Finding {

@@ -5,15 +5,16 @@ import { get } from "node:http";
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { root } from "../run.mjs";
+import { onPath } from "../setup/system-packages.mjs";
 
 const PATIENCE_MS = 120_000;
 
 /** Starts a Docker engine that nothing else uses. It ends with `stop`, or with this process however that ends. */
-export async function startPrivateEngine(runtimes = {}) {
+export async function startPrivateEngine() {
   // Not TMPDIR: the paths of the engine's sockets must be short.
   const folder = mkdtempSync("/tmp/fixbond-engine-");
   const socket = join(folder, "docker.sock");
-  writeFileSync(join(folder, "daemon.json"), JSON.stringify({ ...settings(folder, socket), runtimes }));
+  writeFileSync(join(folder, "daemon.json"), JSON.stringify(settings(folder, socket)));
   const [file, ...args] = [...(process.getuid() === 0 ? [] : ["sudo"]), "sh", join(root, "scripts/engine/engine.sh")];
   const child = spawn(file, [...args, folder], { stdio: ["pipe", "ignore", "pipe"] });
   let log = "";
@@ -49,6 +50,7 @@ function settings(folder, socket) {
     iptables: false,
     "ip-forward": false,
     "ip-masq": false,
+    runtimes: onPath("runsc") ? { runsc: { path: "runsc", runtimeArgs: ["--host-uds=all"] } } : {},
     "log-level": "warn",
   };
 }

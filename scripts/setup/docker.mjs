@@ -6,3 +6,7 @@ export function installDocker() {
   const met = () => onPath("dockerd") || existsSync("/usr/sbin/dockerd");
   installSystemPackages([{ name: "docker", "apt-get": "docker.io", dnf: "moby-engine", met }]);
 }
+
+export function installGvisor() {
+  installSystemPackages([{ name: "runsc", met: () => onPath("runsc") }]);
+}

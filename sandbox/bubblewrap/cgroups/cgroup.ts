@@ -2,15 +2,11 @@ import { existsSync, mkdirSync, readFileSync, rmdirSync, writeFileSync } from "n
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ALLOWANCES } from "../../allowances.js";
-import { newCgroupName } from "./cgroup-names.js";
+import { newOwnedName } from "../../owned-names.js";
+import { counter, type MemoryRecord, memoryRecordOf } from "./memory-record.js";
 import type { CgroupParents } from "./own-cgroups.js";
 
-export interface MemoryRecord {
-  /** Undefined with version 2 before Linux 5.19. */
-  readonly peakBytes: number | undefined;
-  /** Why the kernel killed a process for memory, if it did: this cgroup's limit, or a shortage on the host. */
-  readonly killedBy: "limit" | "host" | undefined;
-}
+export type { MemoryRecord };
 
 /** The memory and process limits of one program. */
 export class Cgroup {
@@ -22,7 +18,7 @@ export class Cgroup {
     parents: CgroupParents,
     private readonly memoryBytes: number,
   ) {
-    const name = newCgroupName();
+    const name = newOwnedName();
     this.#version = parents.version;
     this.#memory = join(parents.memory, name);
     this.#pids = join(parents.pids, name);
@@ -50,19 +46,13 @@ export class Cgroup {
       if (existsSync(join(this.#memory, name))) writeFileSync(join(this.#memory, name), String(value));
     }
     // Version 1 inherits this, and with the killer off a program at its limit would hang.
-    if (this.#version === 1 && this.#counter("memory.oom_control", "oom_kill_disable") > 0) {
+    if (this.#version === 1 && counter(this.#read("memory.oom_control"), "oom_kill_disable") > 0) {
       writeFileSync(join(this.#memory, "memory.oom_control"), "0");
     }
   }
 
   memoryRecord(): MemoryRecord {
-    const peakFile = join(this.#memory, this.#version === 1 ? "memory.max_usage_in_bytes" : "memory.peak");
-    const peakBytes = existsSync(peakFile) ? Number(readFileSync(peakFile, "utf8")) : undefined;
-    const kills = this.#counter(this.#version === 1 ? "memory.oom_control" : "memory.events", "oom_kill");
-    // Version 1 does not count its own out-of-memory events, so the peak has to tell.
-    const atLimit =
-      this.#version === 1 ? (peakBytes ?? 0) >= this.memoryBytes * 0.95 : this.#counter("memory.events", "oom") > 0;
-    return { peakBytes, killedBy: kills === 0 ? undefined : atLimit ? "limit" : "host" };
+    return memoryRecordOf(this.#version, this.memoryBytes, (file) => this.#read(file));
   }
 
   /** Waits for the last process to leave. If one is stuck in the kernel, a later sweep gets the cgroup. */
@@ -72,9 +62,8 @@ export class Cgroup {
     }
   }
 
-  #counter(file: string, name: string): number {
-    const text = readFileSync(join(this.#memory, file), "utf8");
-    return Number(new RegExp(`^${name} (\\d+)$`, "m").exec(text)?.[1] ?? 0);
+  #read(file: string): string | undefined {
+    return existsSync(join(this.#memory, file)) ? readFileSync(join(this.#memory, file), "utf8") : undefined;
   }
 }
 

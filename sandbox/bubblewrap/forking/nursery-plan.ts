@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { CgroupParents } from "../cgroups/own-cgroups.js";
-import { ETC, type Layout, outerArguments, RLIMITS, type Role, VARIABLES } from "../plan.js";
+import { RLIMITS, VARIABLES } from "../../surroundings.js";
+import { ETC, type Layout, outerArguments, type Role } from "../plan.js";
 import { seccompFilter } from "../seccomp-filter.js";
 import { unprivilegedId } from "../user-namespaces.js";
 

@@ -12,8 +12,8 @@ import type { MicrovmContext } from "../microvm-context.js";
 import { initramfs } from "./initramfs.js";
 import { kernelModules } from "./kernel-modules.js";
 import { makeDisk, REPRODUCIBLE } from "./make-disk.js";
-import { librariesOf, stage } from "./stage.js";
-import { systemFiles } from "./system-files.js";
+import { librariesOf, stage } from "../../host-files/stage.js";
+import { systemFiles } from "../../host-files/system-files.js";
 
 /** The files of a guest's folder, in the order in which its digest takes them. */
 const FILES = ["kernel", "initramfs", "system.erofs"];

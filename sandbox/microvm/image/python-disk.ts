@@ -13,7 +13,7 @@ import { compiledCopy, type PythonSource, readPythonSource } from "../../python-
 import { runTool } from "../../run-tool.js";
 import type { MicrovmContext } from "../microvm-context.js";
 import { makeDisk } from "./make-disk.js";
-import { librariesOf, stage } from "./stage.js";
+import { librariesOf, stage } from "../../host-files/stage.js";
 
 /** The host's packages could hold a fixed release of the library under test. The rest is large and unused. */
 const LEFT_OUT = /^((site|dist)-packages|config-[^/]*|idlelib|test\/(?!support|__init__).*)$|\.opt-\d\.pyc$/;

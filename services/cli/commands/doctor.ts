@@ -1,18 +1,24 @@
 import type { Command } from "commander";
 import type { Check } from "../../../sandbox/doctor/examine-host.js";
+import type { SandboxName } from "../../../sandbox/sandbox.js";
 import { openHome } from "../home.js";
 import { examples, printJson, printLines } from "../output.js";
+import { sandboxOption } from "../watched.js";
 
 export function registerDoctor(program: Command): void {
   program
     .command("doctor")
     .description("check that this host can judge patches, and say how to mend it")
+    .addOption(sandboxOption())
     .option("--json", "print one JSON object")
-    .addHelpText("after", `${examples("fixbond doctor")}\n\nExit status: 0 ready, 1 not ready.`)
-    .action(async (options: { json?: boolean }) => {
+    .addHelpText(
+      "after",
+      `${examples("fixbond doctor", "fixbond doctor --sandbox container")}\n\nExit status: 0 ready, 1 not ready.`,
+    )
+    .action(async (options: { sandbox: SandboxName; json?: boolean }) => {
       const { examineHost } = await import("../../../sandbox/doctor/examine-host.js");
       const { examinePostgres } = await import("../../store/examine-postgres.js");
-      const checks = await examineHost(openHome);
+      const checks = await examineHost(openHome, options.sandbox);
       // The trial run stays last, as the sum of what judging needs.
       checks.splice(-1, 0, await examinePostgres(process.env.DATABASE_URL));
       const ready = checks.every(({ status }) => status !== "error");

@@ -91,6 +91,7 @@ export function confinement(run: Runner, unseen: readonly string[], short = fals
       ptrace: "EPERM",
       keyctl: "EPERM",
       bpf: "EPERM",
+      "limits of process 1": "EPERM",
       "packet socket": "EAFNOSUPPORT",
       "unix socket": "ok",
       memfd_create: limitedBy === "rlimit" ? "ENOSYS" : "ok",

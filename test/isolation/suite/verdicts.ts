@@ -9,7 +9,7 @@ import { makePatch } from "../../../services/verdict/task/authoring/make-patch.j
 import { openHost, taskOf, withFiles } from "../../support/tasks.js";
 import type { BackEnd, Opened } from "./back-end.js";
 
-const source = (name: string) => readFileSync(new URL(`task/${name}.py`, import.meta.url), "utf8");
+export const source = (name: string) => readFileSync(new URL(`task/${name}.py`, import.meta.url), "utf8");
 
 const task = taskOf({
   repo: { "lib.py": "def double(number): return number\n" },
@@ -17,7 +17,7 @@ const task = taskOf({
   hidden: { "test_unseen.py": "from lib import double\ndef test_double(): assert double(21) == 42\n" },
 });
 
-async function judge(sandbox: Sandbox, code: string) {
+export async function judge(sandbox: Sandbox, code: string) {
   const host = await openHost();
   const candidate = candidateOf(task, makePatch(task.repo, withFiles(task.repo, { "lib.py": code })));
   return (await judgeCandidate(task, await sealOf(task, host), candidate, { ...host, sandbox })).judgement.decision;

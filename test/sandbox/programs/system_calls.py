@@ -36,6 +36,7 @@ results = {
     "ptrace": ended(libc.ptrace(2, 99999, 0, 0)),
     "keyctl": ended(libc.syscall(numbers["keyctl"], 9999, 0, 0, 0, 0)),
     "bpf": ended(libc.syscall(numbers["bpf"], 9999, 0, 0)),
+    "limits of process 1": ended(libc.prlimit(1, 0, None, None)),
     "packet socket": ended(libc.socket(socket.AF_PACKET, socket.SOCK_RAW, 0)),
     "unix socket": ended(libc.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0)),
     "memfd_create": ended(libc.memfd_create(b"name", 0)),

@@ -15,7 +15,7 @@ const LIBRARIES =
 
 const DATA = ["/etc/ld.so.cache", "/usr/lib/locale/C.utf8", "/usr/lib/locale/C.UTF-8", "/usr/share/zoneinfo"];
 
-/** The host's files that the guest's system disk holds, with all that `tools` need. */
+/** The host's files that a container's image and a microVM's guest hold, with all that `tools` need. */
 export async function systemFiles(tools: readonly string[]): Promise<string[]> {
   const folders = ["/usr/bin", "/bin", "/usr/sbin", "/sbin"];
   const programs = PROGRAMS.flatMap((name) => folders.map((folder) => join(folder, name))).filter(existsSync);

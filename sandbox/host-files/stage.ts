@@ -1,8 +1,9 @@
 import * as fs from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { setImmediate as pause } from "node:timers/promises";
-import { runTool } from "../../run-tool.js";
-import { findTool } from "../find-parts.js";
+import { findOnPath } from "../find-on-path.js";
+import { HostError } from "../host-error.js";
+import { runTool } from "../run-tool.js";
 
 type Filter = (path: string) => boolean;
 
@@ -39,7 +40,14 @@ async function copy(root: string, path: string, keep: Filter): Promise<void> {
 
 /** The shared libraries that the host's own programs load. ldd may run a program, so never ask it about a task's. */
 export async function librariesOf(programs: readonly string[]): Promise<string[]> {
+  const ldd = findOnPath("ldd");
+  if (!ldd)
+    throw new HostError(
+      "LDD_MISSING",
+      "ldd, which finds a program's libraries, is not on PATH.",
+      "Install the package libc-bin.",
+    );
   // Its status only says whether each file was a dynamic program.
-  const { stdout } = await runTool(findTool("ldd", "libc-bin"), programs, { env: {} });
+  const { stdout } = await runTool(ldd, programs, { env: {} });
   return [...new Set(stdout.match(/(?<=\s)\/\S+(?= \(0x)/g))].sort();
 }
