@@ -14,9 +14,10 @@ import { pythonDisk } from "./image/python-disk.js";
 import { guestMemoryMb, ordersFor } from "./orders.js";
 import { chooseEngine, type ChosenEngine } from "./qemu/choose-engine.js";
 import type { Machine } from "./qemu/machine.js";
-import { type Snapshot, snapshotOf } from "./qemu/snapshot.js";
 import { startQemu } from "./qemu/start-qemu.js";
 import { readMicrovmSettings } from "./settings.js";
+import { type BootedSnapshot, bootedSnapshot } from "./snapshots/booted-snapshot.js";
+import { loadedSnapshot } from "./snapshots/loaded-snapshot.js";
 
 export interface Microvm extends Sandbox {
   readonly guest: Guest;
@@ -38,8 +39,8 @@ export async function openMicrovm(home: string, options: Omit<EnvironmentContext
     memoryMb: guestMemoryMb(limits),
     guest: guest.folder,
   });
-  const boot = async (machine: Machine, interpreter: Interpreter, signal?: AbortSignal): Promise<Snapshot> =>
-    snapshotOf(machine, await pythonDisk(interpreter, { ...context, signal }), { ...context, signal });
+  const boot = async (machine: Machine, interpreter: Interpreter, signal?: AbortSignal): Promise<BootedSnapshot> =>
+    bootedSnapshot(machine, await pythonDisk(interpreter, { ...context, signal }), { ...context, signal });
 
   async function run(request: RunRequest): Promise<RunResult> {
     const { environment, limits, signal } = request;
@@ -61,7 +62,9 @@ export async function openMicrovm(home: string, options: Omit<EnvironmentContext
     const machine = machineFor(limits);
     const { state, disks } = await boot(machine, interpreter, signal);
     const all = [...disks, await environmentDisk(environment, { ...context, signal })];
-    const qemu = startQemu(parts, { machine, purpose: "run", disks: all, state });
+    const launch = { machine, purpose: "run", disks: all, restore: state } as const;
+    const loaded = await loadedSnapshot(launch, layout, participants, { ...context, signal });
+    const qemu = startQemu(parts, { ...launch, restore: loaded ?? state });
     const errand = { ...request, programs: participants.length, orders: () => ordersFor(layout, participants) };
     const { milliseconds, idleMilliseconds = 0, ...record } = await attend(qemu, errand);
     return { ...resultOf(record, milliseconds), idleMilliseconds };

@@ -1,10 +1,10 @@
-"""Everything before `await_orders` happens once, and is kept in the snapshot from which each run starts."""
+"""A snapshot is taken while this waits for orders. What comes before happens once, and what follows in each run."""
 
 import json
 import signal
 
 from .cgroup import Cgroup, delegate_controllers
-from .channel import REPORT, STARTED, Channel
+from .channel import HOLDING, REPORT, STARTED, Channel
 from .machine import attach_environment, detach_environment, harden, idle_milliseconds, renew, warm_up
 from .pace import pace
 from .supervision import Supervision, preload_supervisor
@@ -21,11 +21,21 @@ def main() -> None:
     orders = channel.await_orders(str(pace()).encode())
     renew(bytes.fromhex(orders["seed"]), orders["time"])
     attach_environment(environment)
-    inputs = [channel.read(program["inputBytes"]) for program in orders["programs"]]
     cgroups = [Cgroup(program["memoryBytes"], orders["processes"]) for program in orders["programs"]]
+    supervision = None
+    if orders["hold"]:
+        supervision = Supervision(orders, cgroups)
+        supervision.hold()
+        orders = channel.await_orders(HOLDING)
+        renew(bytes.fromhex(orders["seed"]), orders["time"])
+        for program, cgroup in zip(orders["programs"], cgroups, strict=True):
+            cgroup.limit_memory(program["memoryBytes"])
+        supervision.nudge()
+
+    inputs = [channel.read(program["inputBytes"]) for program in orders["programs"]]
     channel.send(STARTED)
     idle_before = idle_milliseconds()
-    report = Supervision(orders, cgroups).relay(channel, inputs)
+    report = (supervision or Supervision(orders, cgroups)).relay(channel, inputs)
     memory = [cgroup.memory_record() for cgroup in cgroups]
     account = {"report": report, "memory": memory, "idleMilliseconds": max(0, idle_milliseconds() - idle_before)}
     channel.send(REPORT, json.dumps(account).encode())

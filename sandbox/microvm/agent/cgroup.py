@@ -18,8 +18,12 @@ class Cgroup:
     def __init__(self, memory_bytes: int, processes: int) -> None:
         self.folder = f"{ROOT}/program-{next(_names)}"
         os.mkdir(self.folder)
-        for name, value in {"memory.max": memory_bytes, "memory.oom.group": 1, "pids.max": processes}.items():
-            write_setting(f"{self.folder}/{name}", str(value))
+        write_setting(f"{self.folder}/memory.oom.group", "1")
+        write_setting(f"{self.folder}/pids.max", str(processes))
+        self.limit_memory(memory_bytes)
+
+    def limit_memory(self, memory_bytes: int) -> None:
+        write_setting(f"{self.folder}/memory.max", str(memory_bytes))
 
     def open_membership(self) -> int:
         return os.open(f"{self.folder}/cgroup.procs", os.O_WRONLY)

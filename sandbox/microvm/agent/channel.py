@@ -8,6 +8,7 @@ import time
 from .orders import Orders
 
 READY, STARTED, EVENTS, REPORT = range(4)
+HOLDING = b"holding"
 
 
 class Channel:

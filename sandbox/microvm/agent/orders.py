@@ -13,6 +13,8 @@ class ProgramOrders(TypedDict):
 class Orders(TypedDict):
     seed: str
     time: float
+    #: Start the programs only so far that they load, and then wait for the orders of a run.
+    hold: bool
     plan: object
     events: int
     processes: int

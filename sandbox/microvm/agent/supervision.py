@@ -7,6 +7,7 @@ import json
 import os
 import select
 import sys
+import termios
 import traceback
 from typing import NoReturn
 
@@ -29,7 +30,6 @@ def preload_supervisor() -> None:
 
 class Supervision:
     def __init__(self, orders: Orders, cgroups: list[Cgroup]) -> None:
-        self.plan = json.dumps(orders["plan"]).encode() + b"\n"
         self.theirs: dict[int, int] = {}
         self.control = self._pipe_to(0)
         self.inputs = [self._pipe_to(program["input"]) for program in orders["programs"]]
@@ -42,6 +42,9 @@ class Supervision:
             _become_supervisor(self.theirs)
         for descriptor in self.theirs.values():
             os.close(descriptor)
+        os.set_blocking(self.control, True)
+        with contextlib.suppress(BrokenPipeError), open(self.control, "wb", closefd=False) as control:
+            control.write(json.dumps(orders["plan"]).encode() + b"\n")
 
     def _pipe_to(self, number: int) -> int:
         self.theirs[number], ours = os.pipe()
@@ -52,15 +55,30 @@ class Supervision:
         ours, self.theirs[number] = os.pipe()
         return ours
 
+    def nudge(self) -> None:
+        """Sends each program one of the two bytes that held_program.py waits for."""
+        for descriptor in self.inputs:
+            with contextlib.suppress(BrokenPipeError):
+                os.write(descriptor, b"!")
+
+    def hold(self) -> None:
+        """Returns once every program has loaded. If one ends first, so does the guest."""
+        self.nudge()
+        ends = select.poll()
+        for descriptor in self.inputs:
+            ends.register(descriptor, select.POLLERR)
+        while any(fcntl.ioctl(descriptor, termios.FIONREAD, bytes(4)) != bytes(4) for descriptor in self.inputs):
+            if ends.poll(100):
+                sys.exit("a program ended as it loaded")
+
     def relay(self, channel: Channel, inputs: list[bytes]) -> object:
         """Returns the supervisor's report, or a sentence on why there is none. Any byte from the host means stop."""
-        unsent = dict(zip([self.control, *self.inputs], map(memoryview, [self.plan, *inputs]), strict=True))
+        unsent = dict(zip(self.inputs, map(memoryview, inputs), strict=True))
         heard = {self.report: b"", self.complaint: b""}
         readers = {*heard, self.events}
         host = [channel.descriptor]
         while readers:
-            listening = [] if self.control in unsent else host
-            readable, writable, _ = select.select([*readers, *listening], unsent, [])
+            readable, writable, _ = select.select([*readers, *host], unsent, [])
             for descriptor in writable:
                 self._feed(descriptor, unsent)
             for descriptor in readable:
@@ -84,7 +102,7 @@ class Supervision:
         with contextlib.suppress(BrokenPipeError):
             if rest := rest[os.write(descriptor, rest[:CHUNK]) :]:
                 unsent[descriptor] = rest
-        if descriptor not in unsent and descriptor != self.control:
+        if descriptor not in unsent:
             os.close(descriptor)
 
 

@@ -15,7 +15,7 @@ export function confinement(qemu: string, accelerator: Accelerator): string[] {
   const prefixes = new Set(["/", "/usr", dirname(dirname(qemu))]);
   const shown = [...prefixes].flatMap((prefix) => INSTALLED.map((folder) => join(prefix, folder)));
   return [
-    ...["--unshare-all", "--unshare-user", "--cap-drop", "ALL", "--die-with-parent", "--new-session"],
+    ...["--unshare-all", "--unshare-user", "--cap-drop", "ALL", "--die-with-parent"],
     ...[...shown, "/etc/ld.so.cache", "/proc/sys/vm/overcommit_memory"].flatMap((path) => [
       "--ro-bind-try",
       path,

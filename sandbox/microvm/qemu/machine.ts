@@ -17,16 +17,16 @@ export interface Machine extends Engine {
 export type Purpose = "trial" | "snapshot" | "run";
 
 /** QEMU's descriptors. It opens no file of the host's by name. The disks follow these. */
-export const DESCRIPTORS = { channel: 3, monitor: 4, state: 5, kernel: 6, initramfs: 7 } as const;
-export const FIRST_DISK = 8;
+export const DESCRIPTORS = { channel: 3, monitor: 4, restore: 5, save: 6, kernel: 7, initramfs: 8 } as const;
+export const FIRST_DISK = 9;
 
 /** Emulating a string instruction byte by byte is slower than the loops that it replaces, and so is a fifth page level. */
 const PROCESSORS = { kvm: "host", tcg: "max,la57=off,erms=off,fsrm=off" } as const;
 
 /** The machine has a serial console, one virtio port and read-only disks. It has no network device. */
-export function qemuArguments(machine: Machine, purpose: Purpose, disks: number): string[] {
+export function qemuArguments(machine: Machine, purpose: Purpose, disks: number, restoring: boolean): string[] {
   const { accelerator, memoryMb } = machine;
-  // Saving a snapshot takes `cat`. Nothing of a task is in that guest.
+  // Saving a snapshot takes `cat`. No repo, test or patch is in that guest.
   const spawn = purpose === "snapshot" ? "allow" : "deny";
   return [
     ...["-nodefaults", "-no-user-config", "-no-reboot", "-display", "none", "-nic", "none"],
@@ -41,7 +41,7 @@ export function qemuArguments(machine: Machine, purpose: Purpose, disks: number)
     ...["-device", "virtserialport,chardev=channel"],
     ...(purpose === "snapshot" ? ["-chardev", `socket,id=monitor,fd=${DESCRIPTORS.monitor}`] : []),
     ...(purpose === "snapshot" ? ["-mon", "chardev=monitor,mode=control"] : []),
-    ...(purpose === "run" ? ["-incoming", `fd:${DESCRIPTORS.state}`] : []),
+    ...(restoring ? ["-incoming", `fd:${DESCRIPTORS.restore}`] : []),
   ];
 }
 

@@ -10,8 +10,10 @@ export interface Launch {
   readonly machine: Machine;
   readonly purpose: Purpose;
   readonly disks: readonly string[];
-  /** The snapshot to save or to restore. */
-  readonly state?: string;
+  /** The snapshot to start from. */
+  readonly restore?: string | undefined;
+  /** Where a snapshot is to go. */
+  readonly save?: string;
 }
 
 export interface Qemu {
@@ -20,24 +22,30 @@ export interface Qemu {
   readonly console: Readable;
   /** Resolves once QEMU has gone. `account` says how, in words that are safe to print. */
   readonly ended: Promise<{ readonly succeeded: boolean; readonly account: string }>;
-  kill(): void;
+  readonly kill: () => void;
 }
 
 /** Where QEMU saves a snapshot. Version 7.2 cannot write one to an inherited descriptor, so a shell passes it on. */
 export const SAVED_STATE = "/tmp/state";
-const SAVING = ["--tmpfs", "/tmp", "--", "/bin/sh", "-c", `"$@" && cat ${SAVED_STATE} >&${DESCRIPTORS.state}`, "sh"];
+const SAVING = ["--tmpfs", "/tmp", "--", "/bin/sh", "-c", `"$@" && cat ${SAVED_STATE} >&${DESCRIPTORS.save}`, "sh"];
 const KEPT_CHARACTERS = 2000;
 
 /** Starts QEMU in a sandbox that ends when this process does, however that happens. */
-export function startQemu({ qemu, bubblewrap }: Parts, { machine, purpose, disks, state }: Launch): Qemu {
+export function startQemu({ qemu, bubblewrap }: Parts, { machine, purpose, disks, restore, save }: Launch): Qemu {
   const args = [
     ...confinement(qemu.path, machine.accelerator),
     ...(purpose === "snapshot" ? SAVING : ["--"]),
-    ...[qemu.path, ...qemuArguments(machine, purpose, disks.length)],
+    ...[
+      qemu.path,
+      "-name",
+      `fixbond-${process.pid}`,
+      ...qemuArguments(machine, purpose, disks.length, restore !== undefined),
+    ],
   ];
   const stdio: ("pipe" | "ignore" | number)[] = ["ignore", "pipe", "pipe", "pipe", "pipe"];
   try {
-    stdio.push(state === undefined ? "ignore" : openSync(state, purpose === "snapshot" ? "w" : "r"));
+    stdio.push(restore === undefined ? "ignore" : openSync(restore, "r"));
+    stdio.push(save === undefined ? "ignore" : openSync(save, "w"));
     for (const path of [join(machine.guest, "kernel"), join(machine.guest, "initramfs"), ...disks]) {
       stdio.push(openSync(path, "r"));
     }
@@ -49,7 +57,9 @@ export function startQemu({ qemu, bubblewrap }: Parts, { machine, purpose, disks
     for (const stream of [child.stdout, child.stderr]) stream?.setEncoding("latin1").on("data", keep);
     for (const stream of child.stdio) stream?.on("error", () => undefined);
     child.on("error", (error) => keep(error.message));
-    const [channel, monitor] = [DESCRIPTORS.channel, DESCRIPTORS.monitor].map((at) => (child.stdio[at] as Duplex).resume());
+    const [channel, monitor] = [DESCRIPTORS.channel, DESCRIPTORS.monitor].map((at) =>
+      (child.stdio[at] as Duplex).resume(),
+    );
     return {
       channel: channel as Duplex,
       monitor: monitor as Duplex,
@@ -59,7 +69,11 @@ export function startQemu({ qemu, bubblewrap }: Parts, { machine, purpose, disks
           resolve({ succeeded: status === 0, account: account(status, killedBy, said) }),
         );
       }),
-      kill: () => void child.kill("SIGKILL"),
+      kill() {
+        // The whole group, since a sandbox that has only just started does not yet die with its parent.
+        const { pid, exitCode, signalCode } = child;
+        if (pid !== undefined && exitCode === null && signalCode === null) process.kill(-pid, "SIGKILL");
+      },
     };
   } finally {
     for (const source of stdio) if (typeof source === "number") closeSync(source);
