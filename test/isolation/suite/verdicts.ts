@@ -47,7 +47,7 @@ export function verdicts({ kills }: BackEnd, { sandbox }: Opened): void {
       const programs = { judge: mark(request.judge, "judge"), subject: mark(request.subject, "subject") };
       return sandbox().run({ ...request, ...programs, onEvent });
     };
-    const decision = await judge({ description: sandbox().description, run }, hangs);
+    const decision = await judge({ ...sandbox(), run }, hangs);
     expect(decision).toMatchObject({ verdict: "INCONCLUSIVE", reason: "SANDBOX_FAULT" });
   });
 }
