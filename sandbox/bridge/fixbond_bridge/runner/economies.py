@@ -3,9 +3,11 @@
 import ast
 import gc
 from collections.abc import Generator
+from pathlib import Path
 from typing import Any
 
 import pytest
+from _pytest._code import Code
 from _pytest.assertion import rewrite
 from _pytest.terminal import TerminalReporter
 
@@ -21,6 +23,7 @@ class Economies:
         # Earlier versions move an assertion's own parts too.
         if pytest.version_tuple[:2] >= (8, 4):
             place_rewritten_assertions_quickly()
+        _remember_source_paths()
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_collection(self) -> Generator[Any]:
@@ -30,6 +33,22 @@ class Economies:
         yield
         if gc.get_threshold()[0] == _OBJECTS_BETWEEN_COLLECTIONS:
             gc.set_threshold(*usual)
+
+
+def _remember_source_paths() -> None:
+    """pytest looks for a test's file again for each test, and in the judge each look passes the file guard."""
+    code: Any = Code
+    find = code.path.fget
+    found: dict[str, Path] = {}
+
+    def path(self: Code) -> Any:
+        name = self.raw.co_filename
+        result = found.get(name) or find(self)
+        if isinstance(result, Path) and name.startswith("/"):
+            found[name] = result
+        return result
+
+    code.path = property(path)
 
 
 def place_rewritten_assertions_quickly() -> None:

@@ -9,7 +9,7 @@ from .errors import Malformed
 from .lanes import Lane, Lanes
 from .links import Copy, Links
 from .messages import ASK, RAISE, RETURN, RETURN_ARGUMENT, Message, dump_message, parse_message
-from .plain import JSON_SCALARS, read_plain, write_plain
+from .plain import JSON_SCALARS, read_plain, write_plain, write_plain_trailer
 from .reading import Reading
 
 Notice = tuple[Any, ...]
@@ -123,9 +123,11 @@ class Peer:
             writer = Writer(self._side, links, given)
             nodes = writer.write_all(values)
         notices = self._side.take_notices()
-        trailer: list[Node] = []
+        trailer: list[Node] | None = None
         copies: list[Copy] = []
-        if notices or given or links.by_number or writer:
+        if not (given or links.by_number or (writer and writer.copies)):
+            trailer = write_plain_trailer(notices) if notices else []
+        if trailer is None:
             writer = writer or Writer(self._side, links, given)
             trailer = [notices and writer.write_all(notices), writer.write_changes(given)]
             if kind == ASK:
@@ -135,5 +137,6 @@ class Peer:
                 values.clear()
                 given.clear()
             trailer.append(links.drop_unused())
-        lane.send(dump_message([kind, serial, head, nodes, trailer if any(trailer) else []]))
+            trailer = trailer if any(trailer) else []
+        lane.send(dump_message([kind, serial, head, nodes, trailer]))
         return copies

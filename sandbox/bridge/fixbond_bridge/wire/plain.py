@@ -24,6 +24,17 @@ def write_plain(values: Iterable[Any], numbers: Mapping[int, int]) -> list[Any] 
     return nodes
 
 
+def write_plain_trailer(notices: list[tuple[Any, ...]]) -> list[Any] | None:
+    """Likewise for a trailer of notices alone, such as the one that releases the last call's bound method."""
+    nodes = []
+    for notice in notices:
+        parts = write_plain(notice, {})
+        if parts is None:
+            return None
+        nodes.append(["tuple", *parts])
+    return [nodes, [], []]
+
+
 def read_plain(nodes: list[Any], objects: Mapping[int, Any]) -> list[Any] | None:
     """Return what a `Reader` would, or None if it takes one. `objects` are this side's own, by number."""
     values = []
