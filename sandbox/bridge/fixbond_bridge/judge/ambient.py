@@ -144,7 +144,11 @@ class Ambient:
         def repeated(*args: Any, **kwargs: Any) -> Any:
             result = original(*args, **kwargs)
             if self._tests.running() is not None:
-                self._notices.append(("repeat_call", module.__name__, name, *flatten(args, kwargs)))
+                call = ("repeat_call", module.__name__)
+                # Only a generator's last state counts. hypothesis saves and restores a large one for each example.
+                if module.__name__.endswith("random"):
+                    self._notices[:] = [notice for notice in self._notices if notice[:2] != call]
+                self._notices.append((*call, name, *flatten(args, kwargs)))
             return result
 
         stand_in(module, name, repeated)

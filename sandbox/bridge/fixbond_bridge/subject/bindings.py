@@ -12,6 +12,8 @@ from ..wire.links import Links
 
 #: Each message checks them all.
 _MAX_WATCHED = 40
+#: After so many messages, the judge asks anew for the names that it still uses.
+_MAX_CHECKS = 300
 # The one that hands out the side lanes' frames.
 _BRIDGE_THREADS = 1
 
@@ -22,6 +24,7 @@ class Bindings:
         self._spaces: list[Any] = []
         self.names: list[str] = []
         self._members: list[Any] = []
+        self._checks = 0
 
     def look_up(self, owner: Any, name: str) -> tuple[Any, bool]:
         """Return an attribute, and whether the judge will be told before it could have another value."""
@@ -38,15 +41,17 @@ class Bindings:
         if steady:
             self._spaces.append(space)
             self._members.append(member)
-            self.names.append(name)
+            self.names.append(sys.intern(name))
         return value, steady
 
     def end_if_changed(self) -> bool:
         """Stop watching, and return True, if a name has been bound anew or could be between two messages."""
+        self._checks += 1
         try:
             if (
                 all(map(is_, map(getitem, self._spaces, self.names), self._members))
                 and len(self.names) <= _MAX_WATCHED
+                and self._checks <= _MAX_CHECKS
                 and running_threads() <= _BRIDGE_THREADS
                 # A test that holds a module's globals changes them without a message.
                 and (not self._linked or self._linked.isdisjoint(map(id, self._spaces)))
@@ -54,7 +59,7 @@ class Bindings:
                 return False
         except KeyError:
             pass
-        self.names, self._spaces, self._members = [], [], []
+        self.names, self._spaces, self._members, self._checks = [], [], [], 0
         return True
 
 
