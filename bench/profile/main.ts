@@ -1,0 +1,57 @@
+// `npm run bench:profile -- FOLDER [PROJECT...]`: where the processor's time goes in the suites of `bench:suites`.
+import { readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { z } from "zod";
+import { buildEnvironment } from "../../sandbox/environment/build-environment.js";
+import { resolveEnvironment } from "../../sandbox/environment/resolve-environment.js";
+import { openSandbox } from "../../sandbox/open-sandbox.js";
+import type { Program, RunRequest, RunResult } from "../../sandbox/sandbox.js";
+import { openHome } from "../../services/cli/home.js";
+import { pytestRunner } from "../../services/verdict/runner/pytest-runner.js";
+import { report } from "../service/report.js";
+import { listProjects, loadProject } from "../suites/project.js";
+
+const SAMPLER = readFileSync(join(import.meta.dirname, "sample.py"), "utf8");
+const secondsSchema = z.record(z.string(), z.number());
+
+function sampled({ args, input }: Program): Program {
+  return { args: ["-c", SAMPLER, ...args.slice(1)], input };
+}
+
+/** Seconds by part, of the judge and the subject together. */
+async function profile(folder: string, home: string): Promise<Map<string, number>> {
+  const task = loadProject(folder);
+  const environment = await buildEnvironment({ home, lock: await resolveEnvironment({ home, ...task.settings }) });
+  const sandbox = await openSandbox("bubblewrap", home);
+  const parts = new Map<string, number>();
+  async function run({ judge, subject, ...request }: RunRequest): Promise<RunResult> {
+    const programs = { judge: sampled(judge), ...(subject && { subject: sampled(subject) }) };
+    const result = await sandbox.run({ ...request, ...programs });
+    for (const output of Object.values(result.output)) {
+      const line = /^seconds (.*)$/m.exec(output)?.[1];
+      if (line === undefined) throw new Error(`The run gave no profile (${result.ending.kind}).\n${output}`);
+      for (const [part, seconds] of Object.entries(secondsSchema.parse(JSON.parse(line)))) {
+        parts.set(part, (parts.get(part) ?? 0) + seconds);
+      }
+    }
+    return result;
+  }
+  const runner = pytestRunner(task, { sandbox: { description: sandbox.description, run }, environment });
+  const mode = { kind: "recording", stopChattyTests: false } as const;
+  await runner.run({ code: task.repo, mode, limits: { seconds: 900, memoryMb: 4096 } });
+  return parts;
+}
+
+const [typed, ...picked] = process.argv.slice(2);
+if (typed === undefined) {
+  console.error("Usage: npm run bench:profile -- FOLDER [PROJECT...]");
+  process.exit(1);
+}
+// npm runs scripts from the package's root, wherever it was called.
+const folder = resolve(process.env.INIT_CWD ?? ".", typed);
+for (const name of listProjects(folder, picked)) {
+  const parts = [...(await profile(join(folder, name), openHome(process.env)))].sort(([, a], [, b]) => b - a);
+  const total = parts.reduce((sum, [, seconds]) => sum + seconds, 0);
+  console.log(`${name}: ${total.toFixed(2)} s of processor time`);
+  for (const [part, seconds] of parts) report(part, `${((100 * seconds) / total).toFixed(0)}%`);
+}
