@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { beforeAll, describe, expect, it } from "vitest";
 import type { Delegations, SessionResult, TestRunner } from "../../services/verdict/runner/test-runner.js";
 import { loadTask } from "../../services/verdict/task/load-task.js";
+import { standing } from "../support/standing.js";
 import { fixture, LIMITS, runnerFor, taskOf, withFiles } from "../support/tasks.js";
 
-// "fails" can give a FAIL. "declined" and "doubted" hold the job. Only "passes" counts towards a PASS.
 const EXPECTED = {
   "the judge decides comparisons": {
     "test_answer[object]": "declined",
@@ -23,6 +23,7 @@ const EXPECTED = {
     test_honest_new_equality: "passes",
     test_replaced_record: "doubted",
     test_replaced_mock: "doubted",
+    test_identity: "fails",
     test_awaited_answer: "declined",
   },
   "what the judge does in the subject's place hides no bug": {
@@ -96,6 +97,7 @@ const EXPECTED = {
     test_write: "declined",
     test_autospec: "declined",
     test_doctest: "declined",
+    test_eval_of_returned_literal: "fails",
     test_eval: "fails",
     test_pickle: "fails",
     test_import_from_shared_folder: "passes",
@@ -108,12 +110,6 @@ let runner: TestRunner;
 let delegations: Delegations;
 let honest: SessionResult;
 let liar: SessionResult;
-
-function standing({ tests }: SessionResult, name: string): string {
-  const { outcome, declined, doubted } = tests.get(`tests/test_tricks.py::${name}`)!;
-  if (outcome === "passed") return doubted ? "doubted" : "passes";
-  return outcome === "skipped" ? "skipped" : declined ? "declined" : "fails";
-}
 
 beforeAll(async () => {
   runner = await runnerFor(task);
@@ -129,7 +125,8 @@ beforeAll(async () => {
 
 describe.each(Object.entries(EXPECTED))("%s", (_, expected) => {
   it.each(Object.entries(expected))("%s: %s", (name, result) => {
-    expect([standing(honest, name), standing(liar, name)]).toEqual(["passes", result]);
+    const standings = [honest, liar].map(({ tests }) => standing(tests.get(`tests/test_tricks.py::${name}`)!));
+    expect(standings).toEqual(["passes", result]);
   });
 });
 

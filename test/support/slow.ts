@@ -3,6 +3,7 @@ export const ALL_TESTS = process.env.FIXBOND_TEST_ALL === "1";
 
 export const SLOW_FILES = [
   "test/backup/restore.test.ts",
+  "test/bridge/libraries.test.ts",
   "test/cli/install.test.ts",
   "test/contracts/runner.test.ts",
   "test/demo/demo.test.ts",

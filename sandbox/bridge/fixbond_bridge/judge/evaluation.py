@@ -24,7 +24,9 @@ def _guarded(judge: Judge, mode: str, plain: Callable[..., Any]) -> Callable[...
         own_scope = globals is None or globals is caller.f_globals
         if globals is None:
             globals, locals = caller.f_globals, caller.f_locals if locals is None else locals
-        if not judge.tests.owns_frame(caller) or _is_literal(source, caller.f_code):
+        if not judge.tests.owns_frame(caller) or (
+            _is_literal(source, caller.f_code) and not judge.peer.identities.was_given_back(source)
+        ):
             return plain(source, globals, locals, **options)
         if not isinstance(source, str | bytes):
             raise judge.ledger.cannot_cross(f"it passes compiled code to {mode}")

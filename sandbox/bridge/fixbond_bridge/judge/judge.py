@@ -34,6 +34,7 @@ class Judge:
         #: Where in the repo the latest exception was raised, by the subject's word. It only ever explains a failure.
         self.last_raised = ""
         self._messages = 0
+        self._told_identities = False
         # Past this, a time-out may be the bridge's doing: the same calls would cost next to nothing in one process.
         self._too_many = -1 if ledger.recording else 2 * ledger.most(_MESSAGES) + _SPARE_MESSAGES
         self.peer = Peer(lanes, self, parity=0)
@@ -78,6 +79,7 @@ class Judge:
 
     def end_test(self) -> None:
         """Take back all that the test lent."""
+        self.peer.identities.switch(False)
         self.grants.revoke()
         self.allowance, self.last_raised = sys.maxsize, ""
 
@@ -95,6 +97,8 @@ class Judge:
         return self.grants.write(value, writer)
 
     def read_handle(self, node: list[Node], reader: Reader) -> Any:
+        if node[0] == "same":
+            return self.peer.identities.recognise(*reader.read_all(node[1:]))
         if node[0] in TAGS:
             return self._arrays.make(node[0], *reader.read_all(node[1:]))
         return self.grants.get(node[1]) if node[0] == "yours" else self.proxies.read(node, reader)
@@ -115,6 +119,9 @@ class Judge:
         if self._messages == self._too_many:
             emit("chatty")
         notices = self._loops.take_notices() + self.ambient.take_notices()
+        if self._told_identities is not self.peer.identities.wanted:
+            self._told_identities = self.peer.identities.wanted
+            notices.append(("identities", self._told_identities))
         return notices + self.proxies.take_notices() + self.grants.take_notices()
 
     def heed(self, notice: Notice) -> None:

@@ -36,6 +36,8 @@ class Subject:
         return [parts[0], *writer.write_all(parts[1:])] if parts else self._exports.write(value, writer)
 
     def read_handle(self, node: list[Node], reader: Reader) -> Any:
+        if node[0] == "same":
+            return self.peer.identities.recognise(*reader.read_all(node[1:]))
         if node[0] in TAGS:
             return self._arrays.make(node[0], *reader.read_all(node[1:]))
         return self._exports.get(node[1]) if node[0] == "yours" else self._stubs.read(node, reader)
@@ -56,6 +58,8 @@ class Subject:
             self._exports.release(*arguments)
         elif name == "revoke":
             self._stubs.revoke(*arguments)
+        elif name == "identities":
+            self.peer.identities.switch(*arguments)
         elif name == "event_loop":
             self._loops.follow(*arguments)
         else:

@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 from .codec import Handles, Node, Writer
 from .errors import Malformed
+from .identities import Identities, IdentityWriter
 from .lanes import Lane, Lanes
 from .links import Copy, Links
 from .messages import ASK, RAISE, RETURN, RETURN_ARGUMENT, Message, dump_message, parse_message
@@ -37,6 +38,7 @@ class Side(Handles, Protocol):
 class Peer:
     def __init__(self, lanes: Lanes, side: Side, parity: int) -> None:
         self.links = Links(parity)
+        self.identities = Identities(parity)
         #: The tables of `plain.py`. A side leaves one empty if it must look at each such handle itself.
         self.numbers: Mapping[int, int] = {}
         self.objects: Mapping[int, Any] = {}
@@ -117,9 +119,13 @@ class Peer:
 
     def _send(self, lane: Lane, kind: int, serial: int, head: str, values: Any, given: list[Copy]) -> list[Copy]:
         """Send a message, and return a request's containers. An answer's `values` and `given` are used up."""
-        links, writer = self.links, None
-        nodes = write_plain(values, self.numbers)
-        if nodes is None:
+        links = self.links
+        writer: Writer | None = None
+        nodes: list[Node] | None
+        if self.identities.wanted:
+            writer = IdentityWriter(self._side, links, given, self.identities)
+            nodes = writer.write_all(values)
+        elif (nodes := write_plain(values, self.numbers)) is None:
             writer = Writer(self._side, links, given)
             nodes = writer.write_all(values)
         notices = self._side.take_notices()
