@@ -33,6 +33,7 @@ _BY_NAME: dict[Name, frozenset[str]] = {
     ("builtins", "coroutine_wrapper"): _RESUMABLE,
     ("_asyncio", "FutureIter"): _RESUMABLE,
     ("_asyncio", "Future"): _FUTURE,
+    ("asyncio.events", "Handle"): frozenset({"cancel", "cancelled", "when"}),
     ("gettext", "NullTranslations"): frozenset({"gettext", "ngettext", "pgettext", "npgettext", "info", "charset"}),
 }
 _STREAM_WRAPPERS = {("tempfile", "_TemporaryFileWrapper"), ("tempfile", "SpooledTemporaryFile")}

@@ -8,6 +8,7 @@ from ..wire.arrays import TAGS, Arrays
 from ..wire.codec import Node, Reader, Writer
 from ..wire.errors import CannotCross
 from ..wire.lanes import Lanes
+from ..wire.markers import marker, marker_number
 from ..wire.peer import Notice, Peer
 from .ambient import Ambient
 from .callbacks import Callbacks
@@ -87,6 +88,8 @@ class Judge:
         number = self.proxies.number_of(value)
         if number is not None:
             return ["yours", number]
+        if (number := marker_number(value)) is not None:
+            return ["marker", number]
         if parts := self._arrays.parts(value):
             return [parts[0], *writer.write_all(parts[1:])]
         if is_event_loop(type(value)):
@@ -99,6 +102,8 @@ class Judge:
     def read_handle(self, node: list[Node], reader: Reader) -> Any:
         if node[0] == "same":
             return self.peer.identities.recognise(*reader.read_all(node[1:]))
+        if node[0] == "marker":
+            return marker(node[1])
         if node[0] in TAGS:
             return self._arrays.make(node[0], *reader.read_all(node[1:]))
         return self.grants.get(node[1]) if node[0] == "yours" else self.proxies.read(node, reader)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..wire.peer import Notice
+from .event_loops import is_event_loop
 from .test_code import TestCode, is_runner_module
 
 _PATCHERS = ("unittest.mock", "mock.mock", "_pytest.monkeypatch")
@@ -56,7 +57,8 @@ class Patches:
         self._change(target, name, _ABSENT, lambda: delattr(target, name))
 
     def _change(self, target: Any, name: str, value: Any, apply: Callable[[], None]) -> None:
-        if self._is_proxy(target) or not issubclass(type(target), type | types.ModuleType | logging.Logger):
+        has_twin = issubclass(type(target), type | types.ModuleType | logging.Logger) or is_event_loop(type(target))
+        if self._is_proxy(target) or not has_twin:
             return apply()
         before = vars(target).get(name, _ABSENT)
         apply()
@@ -67,8 +69,8 @@ class Patches:
             self._forward(module, name, vars(module).get(name, _ABSENT), value)
 
     def _forward(self, target: Any, name: str, before: Any, value: Any) -> None:
-        # A class, like a logger, is one of a kind that the subject finds by name.
-        is_member = isinstance(target, type | logging.Logger)
+        # The subject has its own of each class, logger and event loop.
+        is_member = not isinstance(target, types.ModuleType)
         home = str(target.__module__ if is_member else vars(target).get("__name__"))
         if self._tests.owns_module(home) or is_runner_module(home) or home in _PATCHERS:
             return

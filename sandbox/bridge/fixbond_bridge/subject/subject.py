@@ -7,6 +7,7 @@ from ..wire.arrays import TAGS, Arrays
 from ..wire.codec import Node, Reader, Writer
 from ..wire.errors import CannotCross
 from ..wire.lanes import Lanes
+from ..wire.markers import marker, marker_number
 from ..wire.peer import Notice, Peer
 from .ambient import Ambient
 from .bindings import Bindings
@@ -32,12 +33,16 @@ class Subject:
         number = self._stubs.number_of(value)
         if number is not None:
             return ["yours", number]
+        if (number := marker_number(value)) is not None:
+            return ["marker", number]
         parts = self._arrays.parts(value)
         return [parts[0], *writer.write_all(parts[1:])] if parts else self._exports.write(value, writer)
 
     def read_handle(self, node: list[Node], reader: Reader) -> Any:
         if node[0] == "same":
             return self.peer.identities.recognise(*reader.read_all(node[1:]))
+        if node[0] == "marker":
+            return marker(node[1])
         if node[0] in TAGS:
             return self._arrays.make(node[0], *reader.read_all(node[1:]))
         return self._exports.get(node[1]) if node[0] == "yours" else self._stubs.read(node, reader)

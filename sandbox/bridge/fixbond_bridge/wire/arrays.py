@@ -10,10 +10,12 @@ import math
 import re
 import sys
 import weakref
+from sys import getrefcount
 from typing import Any
 
 from .containers import CONTAINER_BY_TAG, CONTAINER_BY_TYPE, Container
 from .errors import Malformed
+from .links import MAX_LINKED_ITEMS
 
 TAGS = ("array", "scalar", "dtype", "scalar-type")
 
@@ -22,6 +24,8 @@ _SIMPLE_DTYPE = re.compile(r"[<>|][biufcmMSUV]\d{1,9}(\[\w{1,20}\])?")
 #: A small view of a larger block goes without the rest of it.
 _MAX_SHARED_BYTES = 2**20
 _BYTES_PER_ITEM = 16
+# The block's own reference, and getrefcount's argument.
+_UNHELD = 2
 _MODULES = sys.modules
 
 
@@ -30,27 +34,32 @@ def _numpy() -> Any:
 
 
 class _Block:
-    """The memory of one array and its views. It lives as long as that array does."""
+    """The memory of one array and its views."""
 
     def __init__(self) -> None:
-        self.find: Any = lambda: None
-        #: Keeps a block that has just arrived, until there is a view of it.
-        self.unclaimed: Any = None
+        self.root: Any = None
         self.views: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
         self._content: list[Any] = [b""]
+        self._itself: _Block | None = None
 
     def __len__(self) -> int:
-        root = self.find()
-        return 0 if root is None else root.size if root.dtype.hasobject else root.nbytes // _BYTES_PER_ITEM
+        """A block that no array uses any more counts as too large, so its link is dropped after its last change."""
+        if getrefcount(self.root) <= _UNHELD:
+            self._itself = None
+            return sys.maxsize
+        return self._items()
+
+    def _items(self) -> int:
+        return int(self.root.size if self.root.dtype.hasobject else self.root.nbytes // _BYTES_PER_ITEM)
 
     def attach(self, root: Any) -> None:
-        key = id(root)
-        self.find = weakref.ref(root, lambda _: _BLOCKS.pop(key, None))
-        _BLOCKS[key] = self
+        self.root, _BLOCKS[id(root)] = root, self
+        # Arrays do not refer to their block, and a link that nothing refers to is dropped.
+        self._itself = self if self._items() <= MAX_LINKED_ITEMS else None
 
     def parts(self) -> list[Any]:
         """Return the bytes, as the same object while they are the same. Or return None, and then the objects."""
-        root = self.find()
+        root = self.root
         if root is not None and root.dtype.hasobject:
             self._content = [None, *root.flat]
         elif root is not None and (data := root.tobytes(_order(root))) != self._content[0]:
@@ -58,7 +67,7 @@ class _Block:
         return self._content
 
     def fill(self, parts: list[Any]) -> None:
-        numpy, root = _numpy(), self.find()
+        numpy, root = _numpy(), self.root
         if parts[0] is None:
             content = numpy.empty(len(parts) - 1, object)
             for at, item in enumerate(parts[1:]):
@@ -68,8 +77,7 @@ class _Block:
         else:
             raise Malformed("an array's memory has the wrong parts")
         if root is None:
-            self.unclaimed = content.copy()
-            self.attach(self.unclaimed)
+            self.attach(content.copy())
         elif root.dtype.hasobject != content.dtype.hasobject or root.nbytes != content.nbytes:
             raise Malformed("an array's memory has changed its size or kind")
         elif root.nbytes:
@@ -79,7 +87,7 @@ class _Block:
         self._content = parts
 
 
-_BLOCKS: dict[int, _Block] = {}
+_BLOCKS: weakref.WeakValueDictionary[int, _Block] = weakref.WeakValueDictionary()
 CONTAINER_BY_TYPE[_Block] = CONTAINER_BY_TAG["block"] = Container("block", _Block, _Block.parts, _Block.fill)
 
 
@@ -190,10 +198,10 @@ class Arrays:
 
     def _view(self, dtype: Any, block: _Block, serial: int, shape: Any, place: Any, writable: Any) -> Any:
         """`place` is an offset and strides. Or it is True or None, for all of the block in Fortran's order or C's."""
-        root = block.find() if type(block) is _Block else None
+        root = block.root if type(block) is _Block else None
         if root is None or type(serial) is not int or root.dtype.hasobject != dtype.hasobject:
             raise Malformed("an array does not fit its memory")
-        block.unclaimed, shape = None, _whole_numbers(shape)
+        shape = _whole_numbers(shape)
         known = block.views.get(serial)
         if known is not None and (known.shape, known.dtype) == (shape, dtype):
             return known

@@ -2,6 +2,7 @@
 
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable
+from gc import get_referents as _get_referents
 from itertools import chain
 from operator import is_
 from typing import Any, NamedTuple
@@ -41,6 +42,18 @@ def _mapping(tag: str, kind: type, storage: Any) -> Container:
     return Container(tag, kind, parts, fill)
 
 
+def _ordered_parts(source: Any) -> list[Any]:
+    """Iterating would hash each key, which can send a message. The collector lists the keys in order, and does not."""
+    if type(source) is not OrderedDict:
+        return _ORDERED.parts(source)
+    held, pairs = _get_referents(source), {id(pair[0]): pair for pair in list(dict.items(source))}
+    # Before the keys comes the instance's own `__dict__`, if it has one.
+    keys = held[bool(held and type(held[0]) is dict) :][: len(pairs)]
+    if len(keys) != len(pairs) or set(map(id, keys)) != pairs.keys():
+        return _ORDERED.parts(source)
+    return [*chain.from_iterable(pairs[id(key)] for key in keys)]
+
+
 def _fill_set(target: Any, parts: list[Any]) -> None:
     set.clear(target)
     set.update(target, parts)
@@ -59,10 +72,11 @@ _EVERYTHING = slice(None)
 _FACTORY = vars(defaultdict)["default_factory"]
 _MAXLEN = vars(deque)["maxlen"]
 _DICT = _mapping("dict", dict, dict)
+_ORDERED = _mapping("ordered-dict", OrderedDict, OrderedDict)
 _TABLE = [
     Container("list", list, list.copy, lambda target, parts: list.__setitem__(target, _EVERYTHING, parts)),
     _DICT,
-    _mapping("ordered-dict", OrderedDict, OrderedDict),
+    _ORDERED._replace(parts=_ordered_parts),
     _mapping("counter", Counter, dict),
     Container("defaultdict", defaultdict, lambda d: [_FACTORY.__get__(d), *_DICT.parts(d)], _fill_defaultdict),
     Container("set", set, lambda source: list(set.__iter__(source)), _fill_set),
