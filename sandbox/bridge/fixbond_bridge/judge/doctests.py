@@ -86,6 +86,17 @@ class Doctests:
     def __init__(self, judge: Judge, patched_files: list[str]) -> None:
         self._judge, self._patched = judge, {f"{REPO}/{path}" for path in patched_files}
 
+    def pytest_sessionstart(self, session: pytest.Session) -> None:
+        # pytest would rewrite and run any file that is named on its command line.
+        hook, tests = session.config.pluginmanager.rewrite_hook, self._judge.tests
+        should_rewrite: Any = getattr(hook, "_should_rewrite", None)
+
+        def only_tests(name: str, path: str, state: Any) -> bool:
+            return (path in tests.files or not is_inside(path, REPO)) and bool(should_rewrite(name, path, state))
+
+        if should_rewrite is not None:
+            vars(hook)["_should_rewrite"] = only_tests
+
     @pytest.hookimpl(hookwrapper=True)
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> Generator[None, Any]:
         outcome = yield
