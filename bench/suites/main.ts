@@ -1,4 +1,4 @@
-// Runs whole suites natively and black-box. See docs/compatibility.md.
+// Runs whole suites natively and black-box. See docs/bridge.md.
 import { join, resolve } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
 import { RequirementError } from "../../sandbox/environment/requirement-error.js";

@@ -16,6 +16,8 @@ def adapt_hypothesis(hypothesis: Any) -> None:
         derandomize=True,
         database=None,
         deadline=None,
+        # Shrinking a failure changes no outcome, and could use up the run's time.
+        phases=[phase for phase in hypothesis.Phase if phase.name not in ("shrink", "explain")],
         suppress_health_check=[hypothesis.HealthCheck.too_slow],
     )
     hypothesis.settings.load_profile("fixbond")
