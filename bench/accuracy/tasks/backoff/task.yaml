@@ -1,0 +1,1 @@
+title: retry() pauses after its last attempt, and loses the cause

@@ -1,0 +1,1 @@
+title: A target that is only needed, and never listed, is called a cycle

@@ -1,0 +1,1 @@
+title: A hash sign inside quotes starts a comment

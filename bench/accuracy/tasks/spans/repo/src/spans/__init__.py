@@ -1,0 +1,3 @@
+from .span import Span, coverage, merge
+
+__all__ = ["Span", "coverage", "merge"]

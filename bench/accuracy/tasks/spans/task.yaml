@@ -1,0 +1,1 @@
+title: Merging a span with one inside it cuts it short
