@@ -11,9 +11,10 @@ export interface BuiltContainer extends SandboxDescription {
 
 /** Builds whatever is not cached, and runs a real judge and subject in containers. */
 export async function buildContainer({ home, ...options }: EnvironmentContext): Promise<BuiltContainer> {
-  const { description, image, run } = await openContainer(home, options);
+  const sandbox = await openContainer(home, options);
+  const { description, image } = sandbox;
   const { signal } = options;
   const interpreter = await findInterpreter(undefined, signal);
-  await trySandbox({ description, run: (request) => run({ ...request, signal }) }, interpreter, home);
+  await trySandbox({ description, run: (request) => sandbox.run({ ...request, signal }) }, interpreter, home);
   return { ...description, folder: image.folder, summary: `${description.version}, with ${description.runtime}` };
 }

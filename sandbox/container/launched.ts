@@ -1,6 +1,6 @@
 import type { Socket } from "node:net";
 import { Writable } from "node:stream";
-import type { Container } from "dockerode";
+import type Docker from "dockerode";
 import { z } from "zod";
 import type { ProgramReport } from "../bubblewrap/ending.js";
 import { asked } from "./engine/engine-failure.js";
@@ -37,7 +37,7 @@ const READY = '{"ready": true}\n';
 const LONGEST_REPORT = 2 ** 20;
 
 export async function launch(
-  container: Container,
+  container: Docker.Container,
   orders: object,
   onEvents: (chunk: Buffer) => void,
 ): Promise<Launched> {
@@ -53,7 +53,7 @@ export async function launch(
     said = (said + chunk.toString("latin1")).slice(-LONGEST_REPORT);
     if (said.includes(READY)) announce(true);
   };
-  container.modem.demuxStream(socket, sink(onEvents), sink(hear));
+  (container.modem as Docker["modem"]).demuxStream(socket, sink(onEvents), sink(hear));
   const ended = new Promise<LauncherReport | string>((resolve) => {
     socket.on("close", () => {
       announce(false);

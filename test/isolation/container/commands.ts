@@ -1,3 +1,4 @@
+import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
@@ -23,8 +24,11 @@ export function commands({ sandbox, home }: Opened): void {
   });
 
   test("check signs a receipt that names the image and the runtime", async () => {
-    const out = join(home, "receipt.json");
-    await json("check", BILLSPLIT, examplePatch("right-rewritten"), "--sandbox", "container", "--out", out);
+    const [task, out] = [join(home, "task"), join(home, "receipt.json")];
+    cpSync(BILLSPLIT, task, { recursive: true });
+    // Without the time limit, which a busy machine could reach.
+    writeFileSync(join(task, "task.yaml"), "title: Splitting a bill\nruns: 2\n");
+    await json("check", task, examplePatch("right-rewritten"), "--sandbox", "container", "--out", out);
     const { statement } = await json("verify", out, "--root", (await fixbond(["keys", "root"])).stdout.trim());
     expect(statement.predicate).toMatchObject({ verdict: "PASS", sandbox: sandbox().description });
   });
