@@ -58,7 +58,7 @@ class EventLoops:
         running, policy = asyncio.events._get_running_loop(), asyncio.events._event_loop_policy
         if running is None and policy is None and not self._open:
             return []
-        chosen = getattr(getattr(policy, "_local", None), "_loop", None)
+        chosen: Any = getattr(getattr(policy, "_local", None), "_loop", None)
         chosen = chosen if is_event_loop(type(chosen)) and not chosen.is_closed() else None
         state = (running, chosen, 0 if running is None else self._number(self._current_task(running)))
         if state == self._thread.told:

@@ -38,6 +38,8 @@ class _Block:
 
     def __init__(self) -> None:
         self.root: Any = None
+        #: Whether the other side's memory has another layout, so that no new view of it can be shared.
+        self.is_repacked = False
         self.views: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
         self._content: list[Any] = [b""]
         self._itself: _Block | None = None
@@ -95,6 +97,10 @@ def _order(root: Any) -> str:
     return "F" if root.flags.f_contiguous and not root.dtype.hasobject else "C"
 
 
+def _is_packed(array: Any) -> bool:
+    return bool(array.flags.c_contiguous or array.flags.f_contiguous)
+
+
 def _address(array: Any) -> int:
     return int(array.__array_interface__["data"][0])
 
@@ -137,6 +143,7 @@ def _whole_numbers(values: Any) -> tuple[int, ...]:
 class Arrays:
     def __init__(self, parity: int) -> None:
         self._serials = itertools.count(parity, 2)
+        self._is_judge = parity == 0
 
     def parts(self, value: Any) -> tuple[Any, ...] | None:
         """Return a tag and then the parts, or None for what is not copied."""
@@ -167,25 +174,30 @@ class Arrays:
             raise Malformed("a scalar has the wrong parts")
         return _numpy().frombuffer(bytearray(parts[0]), dtype, 1)[0] if dtype.itemsize else dtype.type()
 
-    def _layout(self, array: Any) -> tuple[Any, ...]:
+    def _shared_root(self, array: Any) -> Any:
+        """Return the array whose memory goes with this one."""
         root = array
         while isinstance(root.base, _MODULES["numpy"].ndarray):
             root = root.base
-        holds_objects = array.dtype.hasobject
-        shares = (
-            type(root) is type(array)
-            and (root.flags.c_contiguous or root.flags.f_contiguous)
-            and (root.nbytes <= _MAX_SHARED_BYTES or root.nbytes == array.nbytes)
-            and not root.dtype.hasobject
-            and array.size
-        )
-        if holds_objects and id(root) in _BLOCKS and root.size == array.size and array.flags.c_contiguous:
-            place = None
-            root = root if root.flags.c_contiguous else array
-        elif shares:
+        block = _BLOCKS.get(id(root))
+        if block is not None and block.is_repacked:
+            return root if any(view is array for view in block.views.values()) else array
+        if type(root) is not type(array) or not (array.size and _is_packed(root)):
+            return array
+        is_whole = _is_packed(array) and array.nbytes == root.nbytes
+        if root.dtype.hasobject:
+            return root if is_whole and array.flags.c_contiguous and root.flags.c_contiguous else array
+        # The rest of a test's table may hold what the test expects.
+        may_show_rest = block is not None or not self._is_judge
+        return root if is_whole or (may_show_rest and root.nbytes <= _MAX_SHARED_BYTES) else array
+
+    def _layout(self, array: Any) -> tuple[Any, ...]:
+        root = self._shared_root(array)
+        place: tuple[int, ...] | None = None
+        if not _is_packed(root) or (root.dtype.hasobject and not root.flags.c_contiguous):
+            place = ()
+        elif array.size and not root.dtype.hasobject:
             place = (_address(array) - _address(root), *array.strides)
-        else:
-            root, place = array, _order(array) == "F" or None
         block = _BLOCKS.get(id(root))
         if block is None:
             block = _Block()
@@ -197,7 +209,7 @@ class Arrays:
         return block, serial, array.shape, place, array.flags.writeable
 
     def _view(self, dtype: Any, block: _Block, serial: int, shape: Any, place: Any, writable: Any) -> Any:
-        """`place` is an offset and strides. Or it is True or None, for all of the block in Fortran's order or C's."""
+        """`place` is an offset and strides. None means all of the block, and () all of a repacked one."""
         root = block.root if type(block) is _Block else None
         if root is None or type(serial) is not int or root.dtype.hasobject != dtype.hasobject:
             raise Malformed("an array does not fit its memory")
@@ -205,18 +217,20 @@ class Arrays:
         known = block.views.get(serial)
         if known is not None and (known.shape, known.dtype) == (shape, dtype):
             return known
-        numpy = _numpy()
+        if not _is_packed(root):
+            raise Malformed("an array does not fit its memory")
+        memory = root.reshape(-1, order=_order(root))
         if dtype.hasobject:
-            view = root.reshape(shape)
-        elif type(place) is tuple and (root.flags.c_contiguous or root.flags.f_contiguous):
+            view = memory.reshape(shape)
+        elif type(place) is tuple and place:
             offset, *strides = _whole_numbers(place)
             _require_inside(root.nbytes - dtype.itemsize, offset, shape, strides)
-            view = numpy.ndarray(shape, dtype, root.reshape(-1, order="A").view("u1"), offset, strides)
+            view = _numpy().ndarray(shape, dtype, memory.view("u1"), offset, strides)
+        elif min(shape, default=0) >= 0 and math.prod(shape) * dtype.itemsize == root.nbytes:
+            view = _numpy().ndarray(shape, dtype, memory.view("u1"))
         else:
-            memory = numpy.ascontiguousarray(root.reshape(-1, order=_order(root))).view("u1")
-            if math.prod(shape) * dtype.itemsize != memory.size:
-                raise Malformed("an array does not fit its memory")
-            view = numpy.ndarray(shape, dtype, memory, order="F" if place is True else "C")
+            raise Malformed("an array does not fit its memory")
+        block.is_repacked |= type(place) is tuple and not place
         if writable is False:
             view.flags.writeable = False
         block.views[serial] = view
