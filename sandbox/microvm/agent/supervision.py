@@ -73,7 +73,7 @@ class Supervision:
 
     def relay(self, channel: Channel, inputs: list[bytes]) -> object:
         """Returns the supervisor's report, or a sentence on why there is none. Any byte from the host means stop."""
-        unsent = dict(zip(self.inputs, map(memoryview, inputs), strict=True))
+        unsent = {pipe: memoryview(content) for pipe, content in zip(self.inputs, inputs, strict=True)}
         heard = {self.report: b"", self.complaint: b""}
         readers = {*heard, self.events}
         host = [channel.descriptor]
