@@ -49,7 +49,7 @@ class Importer:
         sys.meta_path.insert(0, self)
         plain_import, import_module = builtins.__import__, importlib.import_module
         on_import, is_instance = self._judge.on_import, instance_check(self._judge.proxies.holds)
-        on_import.add("unittest.case", lambda case: vars(case).update(isinstance=is_instance))
+        on_import.add("unittest.case", lambda case: setattr(case, "isinstance", is_instance))
 
         def import_(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
             caller = sys._getframe(1)
