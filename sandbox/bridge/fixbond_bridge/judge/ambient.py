@@ -87,7 +87,13 @@ class Ambient:
         parts = notice[1:] if shape else ()
         if not shape or len(parts) != len(shape) or any(type(p) not in s for p, s in zip(parts, shape, strict=True)):
             raise Malformed("a notice is of no known kind")
-        getattr(self, f"_take_{notice[0]}")(*parts)
+        take = getattr(self, f"_take_{notice[0]}")
+        if notice[0] in ("environment", "folder"):
+            # These last, so they count even while pytest explains a failure that the test goes on to catch.
+            with self._ledger.paused(on=False):
+                take(*parts)
+        else:
+            take(*parts)
 
     def _take_output(self, stream: str, text: str) -> None:
         (sys.stdout if stream == "stdout" else sys.stderr).write(text)

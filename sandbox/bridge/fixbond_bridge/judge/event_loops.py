@@ -7,6 +7,7 @@ import contextlib
 import itertools
 import sys
 import threading
+import types
 import weakref
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -44,6 +45,7 @@ class EventLoops:
         self._tasks: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
         self._task_numbers: weakref.WeakKeyDictionary[Any, int] = weakref.WeakKeyDictionary()
         self._numbers = itertools.count(1)
+        self._cancelled_by_subject: weakref.WeakSet[Any] = weakref.WeakSet()
         self._asyncio: Any = None
 
     @property
@@ -94,11 +96,22 @@ class EventLoops:
 
     def steer_task(self, number: int, action: str, message: Any = None) -> Any:
         if type(action) is not str or action not in _STEERING:
-            raise TypeError("the code under test may not do that to a test's task")
+            if self._remote.ledger.is_new("refused to use a task"):
+                self._remote.ledger.flag("the judge did not let the candidate use a test's task", declined=True)
+            raise AttributeError("the code under test may not do that to a test's task")
         task = self._tasks.get(number)
         if task is None:
             return action == "done"
-        return task.cancel(message) if action == "cancel" else getattr(task, action)()
+        if action != "cancel":
+            return getattr(task, action)()
+        self._cancelled_by_subject.add(task)
+        return task.cancel(message)
+
+    def note_shared_context(self, name: str) -> None:
+        """In the subject, all of a test's tasks have one context, where each should have its own."""
+        if self._remote.ledger.is_new_to_run(f"context variable {str.__str__(name)}"):
+            remark = "the candidate sets a context variable in a test's task, which the reference does not"
+            self._remote.ledger.flag(remark, declined=True, doubted=True)
 
     @contextlib.contextmanager
     def in_guest_task(self) -> Iterator[None]:
@@ -128,7 +141,16 @@ class EventLoops:
         if task not in self._task_numbers:
             number = self._task_numbers[task] = next(self._numbers)
             self._tasks[number] = task
+            task.add_done_callback(self._doubt_if_cut_short)
         return self._task_numbers[task]
+
+    def _doubt_if_cut_short(self, task: Any) -> None:
+        """A task group takes a cancelled task for one that went well, though its checks never ran."""
+        if not task.cancelled() or type(coroutine := task.get_coro()) is not types.CoroutineType:
+            return
+        by_test = getattr(task, "cancelling", int)() and task not in self._cancelled_by_subject
+        if not by_test and self._remote.ledger.is_new(f"cancel {coroutine.__qualname__}"):
+            self._remote.ledger.flag("the candidate cancels a test's task, which the reference does not", doubted=True)
 
     def _start(self) -> Any:
         asyncio = self._asyncio = _MODULES["asyncio"]

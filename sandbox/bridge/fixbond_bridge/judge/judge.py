@@ -113,6 +113,8 @@ class Judge:
             self._stop_chatter()
         if operation == "steer_task":
             return self._loops.steer_task(*arguments)
+        if operation == "shared_context":
+            return self._loops.note_shared_context(*arguments)
         if self._loops.has_guest:
             with self._loops.in_guest_task():
                 return self._callbacks.perform(operation, arguments)

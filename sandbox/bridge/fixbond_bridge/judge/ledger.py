@@ -72,9 +72,9 @@ class Ledger:
         return self._needs if self.recording else {}
 
     @contextlib.contextmanager
-    def paused(self) -> Iterator[None]:
+    def paused(self, *, on: bool = True) -> Iterator[None]:
         """While pytest explains a failure, its comparisons are no part of the test."""
-        before, self._pause.on = self._pause.on, True
+        before, self._pause.on = self._pause.on, on
         try:
             yield
         finally:

@@ -1,11 +1,15 @@
 """Gives the code under test the running loop and the current task that the test has."""
 
+import contextvars
 import importlib
+import sys
 import threading
-import weakref
 from typing import Any
 
 from ..wire.peer import Notice, Peer
+
+# The judge sends the decimal context itself.
+_DECIMAL_VARIABLE = "current_context"
 
 
 class _TestTask:
@@ -24,9 +28,12 @@ class _TestTask:
         return self._peer.ask("steer_task", self._number, "cancel", msg)
 
     def __getattr__(self, name: str) -> Any:
-        if name not in ("cancelling", "uncancel", "cancelled", "done"):
-            raise AttributeError(f"the code under test may not read .{name} of a test's task")
-        return lambda: self._peer.ask("steer_task", self._number, name)
+        if not hasattr(sys.modules["asyncio"].Task, name):
+            raise AttributeError(f"'Task' object has no attribute {name!r}")
+        if name in ("cancelling", "uncancel", "cancelled", "done"):
+            return lambda: self._peer.ask("steer_task", self._number, name)
+        # The judge refuses, and then knows that a failure may be its own doing.
+        return self._peer.ask("steer_task", self._number, name)
 
 
 class _Thread(threading.local):
@@ -35,6 +42,8 @@ class _Thread(threading.local):
     test_task: Any = None
     #: The subject's own task that the judge was last told is running.
     told: Any = None
+    #: The number of the test's task that ran last, and the context as that found it.
+    turn: tuple[int, Any] = (0, None)
 
 
 class EventLoops:
@@ -42,7 +51,8 @@ class EventLoops:
         self.twins: list[Any] = []
         self._peer = peer
         self._thread = _Thread()
-        self._test_tasks: weakref.WeakValueDictionary[int, _TestTask] = weakref.WeakValueDictionary()
+        #: Kept until their loop closes, since code may keep a task's state on it, or under its `id`.
+        self._test_tasks: dict[int, _TestTask] = {}
         self._asyncio: Any = None
 
     def make_twin(self) -> Any:
@@ -87,3 +97,17 @@ class EventLoops:
             self.twins.remove(twin)
             twin._thread_id = None
             twin.close()
+            self._test_tasks = {n: task for n, task in list(self._test_tasks.items()) if task.get_loop() is not twin}
+        if task_number or running is None:
+            self._report_shared_context(task_number)
+
+    def _report_shared_context(self, task_number: int) -> None:
+        """Tell the judge of each context variable that one of the test's tasks has left set for another to find."""
+        last, before = self._thread.turn
+        if task_number == last:
+            return
+        now = contextvars.copy_context()
+        self._thread.turn = task_number, now
+        for variable, value in now.items() if last else ():
+            if variable.name != _DECIMAL_VARIABLE and (variable not in before or before[variable] is not value):
+                self._peer.ask("shared_context", variable.name)
