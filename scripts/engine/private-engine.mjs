@@ -50,7 +50,7 @@ function settings(folder, socket) {
     iptables: false,
     "ip-forward": false,
     "ip-masq": false,
-    runtimes: onPath("runsc") ? { runsc: { path: "runsc", runtimeArgs: ["--host-uds=all"] } } : {},
+    runtimes: onPath("runsc") ? { runsc: { path: "runsc", runtimeArgs: ["--host-uds=all", "--network=none"] } } : {},
     "log-level": "warn",
   };
 }
