@@ -1,6 +1,6 @@
 // `npm run bench:sandboxes`: the time of one verdict on each back end. Arguments name some of them.
 import { execFile } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -11,12 +11,12 @@ import { millisecondsOf, percentile, report } from "./service/report.js";
 
 const ALL: readonly SandboxName[] = ["bubblewrap", "container", "microvm"];
 const ROUNDS = 3;
-const TASK = join(packageRoot, "examples/billsplit");
+const EXAMPLE = join(packageRoot, "examples/billsplit");
 const PATCH = join(packageRoot, "examples/patches/right-rewritten.patch");
 
 /** The whole command, as a user runs it. It rejects unless the verdict is PASS. */
 function check(sandbox: SandboxName, home: string): Promise<number> {
-  const args = [join(packageRoot, "dist/cli.js"), "check", TASK, PATCH, "--json", "--sandbox", sandbox];
+  const args = [join(packageRoot, "dist/cli.js"), "check", "task", PATCH, "--json", "--sandbox", sandbox];
   const options = { cwd: home, env: { ...process.env, FIXBOND_HOME: home } };
   return millisecondsOf(() => promisify(execFile)(process.execPath, args, options));
 }
@@ -28,6 +28,9 @@ const names = ALL.filter((name) => asked.length === 0 || asked.includes(name));
 if (names.length < asked.length) throw new Error(`The back ends are ${ALL.join(", ")}.`);
 const home = mkdtempSync(join(tmpdir(), "fixbond-bench-"));
 try {
+  cpSync(EXAMPLE, join(home, "task"), { recursive: true });
+  // The default settings: a busy host could reach the example's own time limit.
+  writeFileSync(join(home, "task/task.yaml"), "title: Splitting a bill\n");
   console.log(`${cpus().length} × ${cpus()[0]?.model}; a right patch for examples/billsplit`);
   console.log("The first verdict, which screens the task and builds what no back end above it has built");
   for (const name of names) {
