@@ -16,9 +16,10 @@ export async function buildWeb() {
   for (const name of online) {
     const entry = shared.find((file) => file.isEntry && file.name === name);
     writePage(name, "script-src 'self'; style-src 'self'; connect-src 'self'", [
-      `<link rel="stylesheet" href="/${stylesIn(shared).fileName}" />`,
-      `<script type="module" src="/${entry.fileName}"></script>`,
-      ...entry.imports.map((file) => `<link rel="modulepreload" href="/${file}" />`),
+      '<meta name="fixbond-base" content="./" />',
+      `<link rel="stylesheet" href="./${stylesIn(shared).fileName}" />`,
+      `<script type="module" src="./${entry.fileName}"></script>`,
+      ...entry.imports.map((file) => `<link rel="modulepreload" href="./${file}" />`),
     ]);
   }
 
@@ -33,6 +34,7 @@ export async function buildWeb() {
 
 async function bundle(names, write) {
   const { output } = await build({
+    base: "./",
     configFile: false,
     envDir: false,
     publicDir: false,

@@ -26,12 +26,14 @@ export async function registerWebPages(app: FastifyInstance, webRoot: string): P
     pages.get<{ Params: { file: string } }>("/assets/:file", ({ params: { file } }, reply) =>
       /^\w[\w.-]{0,99}$/.test(file) ? reply.sendFile(file, { maxAge: "365d", immutable: true }) : reply.callNotFound(),
     );
-    pages.get("/", (_request, reply) => reply.redirect("/jobs"));
+    pages.get("/", (_request, reply) => reply.redirect("./jobs"));
 
     for (const [name, paths] of Object.entries(PAGES)) {
       for (const path of paths) {
         pages.get(path, async (request, reply) => {
-          const html = await readFile(join(webRoot, `${name}.html`), "utf8");
+          const built = await readFile(join(webRoot, `${name}.html`), "utf8");
+          // Its addresses are relative, so that a proxy can put the service under any path.
+          const html = path.includes("/:") ? built.replaceAll('="./', '="../') : built;
           // The policy is in the page, so that a saved copy keeps it. Only a header can forbid framing.
           const policy = `${POLICY.exec(html)?.[1] ?? "default-src 'none'"}; frame-ancestors 'none'`;
           const root = html.includes(ROOT_SLOT) ? await rootOf(request) : "";

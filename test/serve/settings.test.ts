@@ -36,6 +36,10 @@ test("a flag comes before its variable, and stray whitespace changes nothing", (
   });
 });
 
+test("a public URL may have a path", () => {
+  expect(readSettings({ publicUrl: "https://example.org/fixbond/" }, {}).publicUrl).toBe("https://example.org/fixbond");
+});
+
 test("one refusal names every fault, and quotes no value", () => {
   const fault = faultOf({ host: "0.0.0.0", port: "80x" }, { REDIS_URL: "http://:hunter2@127.0.0.1" });
   expect(fault.split("\n")).toEqual([
@@ -49,7 +53,7 @@ test("one refusal names every fault, and quotes no value", () => {
 test.each<SettingFlags>([
   { host: "example.org" },
   { port: "65536" },
-  { publicUrl: "https://fixbond.example/prefix" },
+  { publicUrl: "https://fixbond.example/?query" },
   { publicUrl: "https://user:password@fixbond.example" },
   { trustProxy: "0.0.0.0/0" },
   { trustProxy: "10.0.0.0/33" },

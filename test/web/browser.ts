@@ -12,9 +12,11 @@ export async function openBrowser(baseURL: string) {
   const context = await browser.newContext({ baseURL, reducedMotion: "reduce" });
   context.setDefaultTimeout(120_000);
   const faults: string[] = [];
+  let origins = [baseURL];
   context.on("weberror", (error) => faults.push(error.error().message));
   context.on("request", (request) => {
-    if (/^http/.test(request.url()) && !request.url().startsWith(`${baseURL}/`)) faults.push(request.url());
+    if (/^http/.test(request.url()) && !origins.some((url) => request.url().startsWith(`${url}/`)))
+      faults.push(request.url());
   });
   await context.exposeFunction("reportViolation", (what: string) => faults.push(what));
   await context.addInitScript(
@@ -23,7 +25,8 @@ export async function openBrowser(baseURL: string) {
   const page = await context.newPage();
 
   /** The tab, as a new visitor has it. The test fails if a page throws, breaks its policy, or turns to another host. */
-  async function tab(): Promise<Page> {
+  async function tab(...proxies: string[]): Promise<Page> {
+    origins = [baseURL, ...proxies];
     await Promise.all([context.setOffline(false), page.unrouteAll()]);
     await page.goto("/healthz");
     await page.evaluate("sessionStorage.clear(), localStorage.clear()");

@@ -2,6 +2,7 @@
 import { afterAll, beforeAll, describe } from "vitest";
 import { clientTests } from "./pages/client.js";
 import { journalTests } from "./pages/journal.js";
+import { prefixTests } from "./pages/prefix.js";
 import { reviewTests } from "./pages/review.js";
 import { stateTests } from "./pages/states.js";
 import { verifyTests } from "./pages/verify.js";
@@ -14,5 +15,6 @@ afterAll(() => scene.close?.());
 describe("on a new service", () => stateTests(scene));
 describe("the client", () => clientTests(scene));
 describe("the verify page", () => verifyTests(scene));
+describe("under a path", () => prefixTests(scene));
 describe("the reviewer", () => reviewTests(scene));
 describe("the journal page", () => journalTests(scene));

@@ -38,9 +38,8 @@ export function isUrl(text: string, scheme: RegExp): boolean {
   return scheme.test(text) && URL.canParse(text);
 }
 
-/** The pages and the API have their paths from the root, so a service cannot live under a prefix. */
-export function isOrigin(text: string): boolean {
-  return isUrl(text, /^https?:\/\//i) && new URL(text).href === `${new URL(text).origin}/`;
+export function isBaseUrl(text: string): boolean {
+  return isUrl(text, /^https?:\/\//i) && new URL(text).href === new URL(text).origin + new URL(text).pathname;
 }
 
 /** An address, or one with the length of its prefix. */

@@ -14,8 +14,8 @@ const schema = z.object({
     .transform((host) => (host === "localhost" ? "127.0.0.1" : host))
     .default("127.0.0.1"),
   port: value.wholeNumber(0, 65_535).default(8420),
-  publicUrl: text(value.isOrigin, "must be an http:// or https:// URL with no path, query or password")
-    .transform((url) => new URL(url).origin)
+  publicUrl: text(value.isBaseUrl, "must be an http:// or https:// URL with no query or password")
+    .transform((url) => new URL(url).href.replace(/\/+$/, ""))
     .optional(),
   trustProxy: value.listOf(value.isNetwork, "must list IP addresses or networks, such as 10.0.0.0/8").optional(),
   chain: text(

@@ -1,4 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
+import { pathTo, placeInPath } from "./paths.js";
 
 const PAGES = ["Jobs", "Tasks", "Review", "Verify", "Journal", "Trust"];
 
@@ -37,7 +38,7 @@ export function Frame({ corner, children }: { corner?: ComponentChildren; childr
 function pageLink(name: string): JSX.Element {
   const path = name.toLowerCase();
   return (
-    <a href={`/${path}`} aria-current={location.pathname.split("/")[1] === path ? "page" : undefined}>
+    <a href={pathTo(path)} aria-current={placeInPath().page === path ? "page" : undefined}>
       {name}
     </a>
   );

@@ -1,5 +1,6 @@
 import { type ComponentChild, render } from "preact";
 import "../styles/index.css";
+import { placeInPath } from "./paths.js";
 
 export function mount(page: ComponentChild): void {
   // A file that misses its drop zone would otherwise replace the page.
@@ -11,5 +12,5 @@ export function mount(page: ComponentChild): void {
 
 /** What follows the page's name in the address, as the `ID` of `/jobs/ID`. */
 export function idInPath(): string | undefined {
-  return location.pathname.split("/")[2] || undefined;
+  return placeInPath().id;
 }

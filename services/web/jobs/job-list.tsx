@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { JobSummary } from "../../client/index.js";
 import { Heading } from "../frame/heading.js";
+import { pathTo } from "../frame/paths.js";
 import { AccountCard } from "../session/account-card.js";
 import { TimeLeft, useLedgerNow } from "../session/ledger-clock.js";
 import { Paged } from "../session/paged.js";
@@ -35,7 +36,7 @@ export function JobList(): JSX.Element {
       <Heading
         title="Jobs"
         beside={
-          <a class="button" href="/tasks">
+          <a class="button" href={pathTo("tasks")}>
             Post a task
           </a>
         }
@@ -67,7 +68,7 @@ function JobTable({ jobs }: { jobs: readonly JobSummary[] }): JSX.Element {
       rows={jobs}
       columns={{
         Bug: ({ id, title }) => (
-          <a href={`/jobs/${id}`}>
+          <a href={pathTo(`jobs/${id}`)}>
             <Visible text={title} prose />
           </a>
         ),

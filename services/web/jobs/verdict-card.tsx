@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import type { JobView } from "../../client/index.js";
+import { pathTo } from "../frame/paths.js";
 import { saveFile } from "../frame/save-file.js";
 import { useSession } from "../session/session.js";
 import { Action } from "../ui/action.js";
@@ -39,7 +40,7 @@ export function VerdictCard({ job }: { job: JobView }): JSX.Element | null {
           label="Download the receipt"
           run={async () => saveFile(`receipt-${name}.json`, await api.getReceipt({ job: id }))}
         />
-        <a href="/verify">Verify a receipt</a>
+        <a href={pathTo("verify")}>Verify a receipt</a>
       </div>
     </Card>
   );

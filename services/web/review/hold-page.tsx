@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { HoldView, JobView } from "../../client/index.js";
 import { Heading } from "../frame/heading.js";
+import { pathTo } from "../frame/paths.js";
 import { saveFile } from "../frame/save-file.js";
 import { BugReport } from "../jobs/bug-report.js";
 import { useMoney, useSession } from "../session/session.js";
@@ -27,7 +28,7 @@ export function HoldPage({ id }: { id: string }): JSX.Element {
   return (
     <>
       <Heading title={job?.title ?? "Review"}>
-        <a href="/review">The queue</a> · <a href={`/jobs/${id}`}>This job's timeline and terms</a>
+        <a href={pathTo("review")}>The queue</a> · <a href={pathTo(`jobs/${id}`)}>This job's timeline and terms</a>
         {job && ` · Bounty ${money(job.terms.bounty)}`}
       </Heading>
       <Loaded load={load} what="the evidence">
@@ -104,7 +105,7 @@ function Decided({ job: { outcome, state } }: { job: JobView }): JSX.Element {
   return (
     <Notice tone="good" title={state === "settled" ? "The job is settled." : "Your decision is posted."}>
       <p>{outcome ? OUTCOME_WORDS[outcome] : "The job settles once the chain confirms it."}</p>
-      <a href="/review">Back to the queue</a>
+      <a href={pathTo("review")}>Back to the queue</a>
     </Notice>
   );
 }

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import type { JobSummary } from "../../client/index.js";
 import { Heading } from "../frame/heading.js";
+import { pathTo } from "../frame/paths.js";
 import { AccountCard } from "../session/account-card.js";
 import { TimeLeft, useLedgerNow } from "../session/ledger-clock.js";
 import { Paged } from "../session/paged.js";
@@ -49,7 +50,7 @@ function Holds({ jobs }: { jobs: readonly JobSummary[] }): JSX.Element {
       rows={jobs}
       columns={{
         Bug: ({ id, title }) => (
-          <a href={`/${page}/${id}`}>
+          <a href={pathTo(`${page}/${id}`)}>
             <Visible text={title} prose />
           </a>
         ),

@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { describeDemand } from "../../../verifier-js/words/isolation.js";
 import type { TaskView } from "../../client/index.js";
 import { parseAmount } from "../../escrow/amounts.js";
+import { pathTo } from "../frame/paths.js";
 import { useSession } from "../session/session.js";
 import { Action } from "../ui/action.js";
 import { Card } from "../ui/card.js";
@@ -44,7 +45,7 @@ export function NewJob({ task }: { task: TaskView }): JSX.Element {
         invited: form.invited.match(/[^\s,;]+/g) ?? undefined,
       },
     });
-    location.assign(`/jobs/${id}`);
+    location.assign(pathTo(`jobs/${id}`));
   };
   return (
     <Card title="Put a bounty on it">

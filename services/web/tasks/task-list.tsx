@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import type { TaskSummary } from "../../client/index.js";
 import { Refusal } from "../../verdict/diagnostic.js";
 import { Heading } from "../frame/heading.js";
+import { pathTo } from "../frame/paths.js";
 import { Paged } from "../session/paged.js";
 import { useSession } from "../session/session.js";
 import { Action, type Say } from "../ui/action.js";
@@ -45,7 +46,7 @@ export function TaskList(): JSX.Element {
                 rows={tasks}
                 columns={{
                   Task: ({ id, title }) => (
-                    <a href={`/tasks/${id}`}>
+                    <a href={pathTo(`tasks/${id}`)}>
                       <Visible text={title} prose />
                     </a>
                   ),
@@ -76,7 +77,7 @@ function Upload(): JSX.Element {
     }
     say("Uploading…");
     const { id } = await api.uploadTask({ body: new Uint8Array(await file.arrayBuffer()) });
-    location.assign(`/tasks/${id}`);
+    location.assign(pathTo(`tasks/${id}`));
   };
   return (
     <Card title="Post a task">

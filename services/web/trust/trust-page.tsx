@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import type { Client, TrustView } from "../../client/index.js";
 import { Heading } from "../frame/heading.js";
+import { pathTo } from "../frame/paths.js";
 import { Card, Empty } from "../ui/card.js";
 import { Hex } from "../ui/copy.js";
 import { ListTable } from "../ui/list-table.js";
@@ -120,7 +121,7 @@ function WrongVerdicts({ trust }: { trust: TrustView }): JSX.Element {
           label="Wrong verdicts"
           rows={trust.wrongVerdicts}
           columns={{
-            Job: ({ job }) => <a href={`/jobs/${job}`}>Job {job.slice(0, 12)}</a>,
+            Job: ({ job }) => <a href={pathTo(`jobs/${job}`)}>Job {job.slice(0, 12)}</a>,
             Verdict: ({ verdict }) => <Badge tone={VERDICT_TONES[verdict]}>{verdict}</Badge>,
             Decision: ({ outcome }) => OUTCOME_NAMES[outcome],
             Receipt: ({ receipt }) => <Hex value={receipt} what="the receipt's id" />,
