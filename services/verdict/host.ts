@@ -1,4 +1,5 @@
 import type { Sandbox } from "../../sandbox/sandbox.js";
+import type { RunEvidence } from "./evidence.js";
 import type { Progress } from "./progress.js";
 
 /** Where screening and judging take place. */
@@ -8,4 +9,6 @@ export interface Host {
   readonly sandbox: Sandbox;
   readonly progress: Progress;
   readonly signal?: AbortSignal | undefined;
+  /** Hears of each run of a candidate as it ends, so that none is lost if judging is cut short. */
+  readonly onRun?: (run: RunEvidence) => void;
 }

@@ -8,8 +8,9 @@ import type { Client } from "../../services/client/index.js";
 import { MAX_FAULTS } from "../../services/gate/records/runs.js";
 import { findUploadedTask } from "../../services/gate/records/uploaded-tasks.js";
 import { issueReceipt } from "../../services/gate/steps/judge-job.js";
-import { eraseTask } from "../../services/gate/steps/own-task.js";
+import { eraseTask, showScreening } from "../../services/gate/steps/own-task.js";
 import { abandonScreening, uploadTask } from "../../services/gate/steps/screen-upload.js";
+import { runForGate } from "../../services/gate/tasks/run-for-gate.js";
 import { frontOfQueue } from "../../services/jobs/queue/front-of-queue.js";
 import { decodeMaterial } from "../../services/jobs/queue/material.js";
 import { cancelWork, requestWork } from "../../services/jobs/queue/request-work.js";
@@ -19,10 +20,11 @@ import { doAttempt } from "../../services/jobs/worker/do-attempt.js";
 import { startChildWorker } from "../../services/jobs/worker/start-child-worker.js";
 import { startWorker } from "../../services/jobs/worker/start-worker.js";
 import { loadTask } from "../../services/verdict/task/load-task.js";
-import { MARKER, RIGHT } from "../gate/small-task.js";
+import { MARKER, RIGHT, WRONG } from "../gate/small-task.js";
 import { AS, openWorld, runOnce, screenOnce, type World } from "../gate/world.js";
 import { CLI, command, fixbond } from "../support/command.js";
 import { startRedis, type TestRedis } from "../support/redis.js";
+import { openHost } from "../support/tasks.js";
 import { coordinator, until } from "./coordinator.js";
 
 /** A patch whose run lasts until it is stopped. */
@@ -139,7 +141,7 @@ describe("the worker's routes", () => {
     expect((await receiptOf(work)).verdict).toBe("INCONCLUSIVE");
   });
 
-  test("count an attempt at a task that is damaged", async () => {
+  test("count an attempt at a task that is damaged, and tell its owner in the end", async () => {
     const service = await coordinator(world, { leaseSeconds: 600 });
     const { client } = await service.account();
     const work = await uploaded();
@@ -154,8 +156,34 @@ describe("the worker's routes", () => {
     await requestWork(world.db, work);
     await expect(begin(client, work)).rejects.toMatchObject({ code: "TASK_DAMAGED" });
     expect(await service.rows()).toMatchObject([{ state: "waiting", attempts: 1 }]);
-    await rename("lost", "files");
     await abandonScreening(world.gate, AS.service, work.id);
+    const { state, digest } = (await findUploadedTask(world.db, work.id))!;
+    expect([state, (await showScreening(world.gate, AS.client, digest!)).diagnostics]).toMatchObject([
+      "not_admitted",
+      [{ code: "SCREENING_ABANDONED", message: expect.stringContaining("damaged") }],
+    ]);
+  });
+
+  test("take a worker's word, which is why workers must be trusted", async () => {
+    const service = await coordinator(world, { leaseSeconds: 600 });
+    const [{ client, name }, work] = [await service.account(), await submitted(WRONG)];
+    await (await begin(client, work)).post(await runOnce(await world.tasks.open(world.task), RIGHT));
+    expect(await receiptOf(work)).toEqual({ verdict: "PASS", payload: expect.stringContaining(name) });
+  });
+
+  test("keep the runs that finished in an attempt that was cut short", async () => {
+    const service = await coordinator(world, { leaseSeconds: 600 });
+    const { client } = await service.account();
+    const work = await submitted();
+    const [first, stop] = [await begin(client, work), new AbortController()];
+    // The wrong patch stands for a flaky one's bad luck. It is stopped at the latest before its control.
+    const host = { ...(await openHost()), signal: stop.signal, onRun: () => stop.abort() };
+    const cut = await runForGate(await world.tasks.open(world.task), WRONG, host);
+    expect(cut.runs.map(({ ending }) => ending)).toEqual(["completed", "sandbox_fault"]);
+    await first.post(cut);
+    const second = await begin(client, work);
+    await second.post(await second.run());
+    expect((await receiptOf(work)).payload).toContain("CANDIDATE_UNSTABLE");
   });
 
   test("count no attempt while the ledger is out of reach", async () => {

@@ -7,6 +7,7 @@ import type { TASK_ACTIONS } from "../actions/task-actions.js";
 import { Denial } from "../denial.js";
 import { findTask } from "../records/uploaded-tasks.js";
 import { checkScreening } from "../tasks/check-reports.js";
+import { dropIfDamaged } from "../tasks/drop-if-damaged.js";
 import type { ScreeningReport, TaskStore } from "../tasks/interfaces.js";
 import { type Effects, nothing, present } from "./effect.js";
 
@@ -48,11 +49,13 @@ export const TASK_EFFECTS: Effects<keyof typeof TASK_ACTIONS> = {
   },
 
   "task.abandon": {
-    begin: ({ tasks, parameters }, tx) =>
-      seal(tx, tasks.within(tx), parameters.upload, (task) => ({
-        seal: abandonedSeal(task),
+    async begin({ tasks, parameters: { upload } }, tx) {
+      const damaged = await dropIfDamaged(tasks.within(tx), upload);
+      return seal(tx, tasks.within(tx), upload, (task) => ({
+        seal: abandonedSeal(task, damaged),
         runs: { base: [], reference: [] },
-      })),
+      }));
+    },
     finish: sealed,
   },
 

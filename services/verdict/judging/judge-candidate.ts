@@ -52,9 +52,13 @@ export async function runTrials(
   task: Task,
   seal: Seal,
   candidate: Candidate,
-  { progress }: Pick<Host, "progress">,
+  { progress, onRun }: Pick<Host, "progress" | "onRun">,
 ): Promise<Trials> {
-  const run = (onTest: OnTest): Promise<Trial> => runTrial(runner, { ...seal, code: candidate.tree }, onTest);
+  async function run(onTest: OnTest): Promise<Trial> {
+    const trial = await runTrial(runner, { ...seal, code: candidate.tree }, onTest);
+    onRun?.(trial.evidence);
+    return trial;
+  }
   const control = (onTest: OnTest): Promise<Trial> => runTrial(runner, controlOf(task, seal), onTest);
 
   progress.step(`Judging the patch, ${task.settings.runs === 1 ? "once" : `${task.settings.runs} times`}`);

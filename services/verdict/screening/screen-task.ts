@@ -47,9 +47,10 @@ export async function screenWithRuns(task: Task, host: Host): Promise<{ seal: Se
 }
 
 /** For a task that no worker managed to screen. */
-export function abandonedSeal(task: Task): Seal {
+export function abandonedSeal(task: Task, damaged = false): Seal {
   const findings = new Findings();
-  findings.add("SCREENING_ABANDONED", "No worker finished screening the task. The fault is the service's.");
+  const cause = damaged ? "The stored copy of the upload was damaged." : "No worker finished screening the task.";
+  findings.add("SCREENING_ABANDONED", `${cause} The fault is the service's.`);
   return makeSeal(task, findings, null, undefined);
 }
 
