@@ -119,6 +119,13 @@ it("signs no decision for a job that is not held", async () => {
   expect(ran).toMatchObject({ status: 3, writes: [], stderr: expect.stringContaining("[WRONG_STATE]") });
 });
 
+it("keeps a patch that the service is too broken to take, and says how to commit it in time", async () => {
+  const path = examplePatch("right-rewritten");
+  const { status, stderr } = await against({ patch: problem(500, "INTERNAL_ERROR") }, ["submit", id, path]);
+  const [, copy] = new RegExp(`fixbond escrow submit ${id} (\\S+)\``).exec(stderr)!;
+  expect([status, readFileSync(copy!)]).toEqual([4, readFileSync(path)]);
+});
+
 it("says so when the service has another patch", async () => {
   const patch = json({ patch: digest(8), repairs: [], setAside: [], committed: false }, 202);
   expect((await against({ patch }, ["submit", id, examplePatch("right-rewritten")])).stderr).toContain(

@@ -1,9 +1,19 @@
 import type { Terms } from "../../../verifier-js/format/terms.js";
+import { Refusal } from "../../verdict/diagnostic.js";
 import type { Context } from "../actions/actions.js";
 import type { Gate, Results } from "../gate.js";
+import { deniedOn } from "./denied-on.js";
 
-export function signTerms(gate: Gate, context: Context, terms: Terms): Promise<Results["terms.sign"]> {
-  return gate.act({ type: "terms.sign", parameters: terms, context });
+export async function signTerms(gate: Gate, context: Context, terms: Terms): Promise<Results["terms.sign"]> {
+  try {
+    return await gate.act({ type: "terms.sign", parameters: terms, context });
+  } catch (error) {
+    const { now } = deniedOn(error);
+    if (typeof now !== "number" || now < terms.fundBy) throw error;
+    const message = "The time to fund the job ran out before its terms could be signed.";
+    const hint = "Allow more, such as an hour, with `fundWithin` or --fund-within.";
+    throw new Refusal("FUNDING_TIME_TOO_SHORT", message, { hint, path: "fundWithin" }, { cause: error });
+  }
 }
 
 /** Denies an agent whose patch for this job would be refused, before it has staked a deposit. */

@@ -7,6 +7,7 @@ import type { Spool } from "../memory/spool.js";
 import { withRoomFor } from "../memory/task-turns.js";
 import type { Parts } from "../parts.js";
 import { MAY } from "../records/access.js";
+import { noteFixFetched } from "../records/fetched-fixes.js";
 import { type Reader, visibleJob } from "../records/visible-job.js";
 
 export async function downloadJob(parts: Parts, caller: Caller, id: string): Promise<Spool> {
@@ -31,7 +32,10 @@ export async function receiptFile(parts: Reader, caller: Caller | undefined, id:
 
 export async function downloadFix(parts: Parts, caller: Caller, id: string): Promise<Uint8Array> {
   const job = await visibleJob(parts, caller, id);
-  if (MAY.downloadFix(job.standing, job))
-    return withRoomFor(parts.db, caller.name, { job: id }, () => fixDiff(parts, caller, id));
+  if (MAY.downloadFix(job.standing, job)) {
+    const fix = await withRoomFor(parts.db, caller.name, { job: id }, () => fixDiff(parts, caller, id));
+    await noteFixFetched(parts.db, id);
+    return fix;
+  }
   throw new Refusal("FIX_FORBIDDEN", "A fix is for the job's client, once a PASS is posted or the reviewer has paid.");
 }

@@ -7,6 +7,7 @@ import type { Caller } from "../caller.js";
 import { contextOf } from "../context-of.js";
 import { requireOffered } from "../fleet/offered-isolation.js";
 import type { Follower } from "../life/catch-up.js";
+import { record } from "../life/run-progress.js";
 import type { Parts } from "../parts.js";
 import { keepStatement } from "../records/disputes.js";
 import { proofOfInvitation } from "../records/invitations.js";
@@ -33,6 +34,12 @@ export async function cancelJob(parts: Follower, caller: Caller, id: string): Pr
   const job = await currentJob(parts, caller, id);
   if (job.standing !== "client") throw new EscrowRefusal("WRONG_CALLER", job.client);
   if (job.state === "settled" && job.agent === null) return;
+  if (job.key === null) {
+    // The ledger has never heard of it. If it was funded meanwhile, this changes nothing and the call goes there.
+    await record(parts, id, { type: "lapsed" });
+    if ((await currentJob(parts, caller, id)).key !== null) await cancelJob(parts, caller, id);
+    return;
+  }
   requireWindow(job, "open");
   await callFor(parts, caller, id, { type: "cancel", job: job.terms });
 }

@@ -41,6 +41,8 @@ declare module "../../store/database.js" {
     job_invitations: { job: string; agent: string; proof: ColumnType<string[] | null, undefined, string> };
     /** The jobs that have a statement, which is in the task store. */
     job_disputes: { job: string };
+    /** The jobs whose client has downloaded the fix. */
+    job_fixes_fetched: { job: string };
     /** `file` is JSON, encrypted. */
     job_decisions: { job: string; outcome: Outcome; reason: string; file: Buffer };
   }

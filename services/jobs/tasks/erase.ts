@@ -5,15 +5,41 @@ import { Refusal } from "../../verdict/diagnostic.js";
 import type { TaskSummary } from "../../wire/task.js";
 import type { Caller } from "../caller.js";
 import { contextOf } from "../context-of.js";
+import { catchUp, type Follower } from "../life/catch-up.js";
 import { cancelWork } from "../queue/request-work.js";
+import { unfetchedFixes } from "../records/fetched-fixes.js";
 import { ownTask } from "./own-task.js";
 import { summaryOf, type TaskParts } from "./view-task.js";
 
-export async function erase({ db, gate }: TaskParts, caller: Caller, id: string): Promise<TaskSummary> {
+export async function erase(
+  parts: TaskParts & Follower,
+  caller: Caller,
+  id: string,
+  discardFixes: boolean,
+): Promise<TaskSummary> {
+  const { db, gate } = parts;
   const task = await ownTask(db, caller, id);
-  if (task.state !== "erased") await eraseTask(gate, contextOf(caller), task.id).catch(explain);
+  if (task.state !== "erased") {
+    if (task.digest !== null && !discardFixes) await requireFixesFetched(parts, task.digest);
+    await eraseTask(gate, contextOf(caller), task.id).catch(explain);
+  }
   await cancelWork(db, { kind: "screen", id: task.id });
   return summaryOf(await ownTask(db, caller, id));
+}
+
+async function requireFixesFetched(parts: Follower, task: string): Promise<void> {
+  // The gate goes by the ledger, where a job may just have ended.
+  await catchUp(parts);
+  const [job, ...others] = await unfetchedFixes(parts.db, task);
+  if (job === undefined) return;
+  const more = others.length > 0 ? `, and those of ${others.length} more` : "";
+  throw new Refusal(
+    "FIX_NOT_FETCHED",
+    `Erasing would destroy a fix that was never downloaded: that of job ${job}${more}.`,
+    {
+      hint: "Get it with `fixbond job fix` first. To lose it, add --discard-fixes, or `discardFixes=true` in the API.",
+    },
+  );
 }
 
 function explain(error: unknown): never {

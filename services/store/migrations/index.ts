@@ -9,6 +9,7 @@ import * as jobs from "./007-jobs.js";
 import * as webhooks from "./008-webhooks.js";
 import * as work from "./009-work.js";
 import * as isolation from "./010-isolation.js";
+import * as fetchedFixes from "./011-fetched-fixes.js";
 
 /** Imported, not read from a folder, so that the bundle holds them. A released migration is never changed or renamed. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -22,4 +23,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   "008-webhooks": webhooks,
   "009-work": work,
   "010-isolation": isolation,
+  "011-fetched-fixes": fetchedFixes,
 };

@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { PUBLIC_JOB } from "../../../verifier-js/format/terms.js";
 import type { JobView } from "../../client/index.js";
 import type { Call } from "../../escrow/calls.js";
+import { pathTo } from "../frame/paths.js";
 import { useMoney, useSession } from "../session/session.js";
 import { Action, type Say } from "../ui/action.js";
 import { Field } from "../ui/field.js";
@@ -22,22 +23,30 @@ export function JobActions({ job, reload }: { job: JobView; reload: () => void }
 
   if (me === terms.client && state === "unfunded") {
     return (
-      <Action
-        key={state}
-        primary
-        label={`Fund ${money(terms.bounty)}`}
-        run={act({ type: "fund", terms, signature }, () => api.fundJob({ job: id }))}
-      >
-        <p class="muted small">
-          Check the terms below first.{" "}
-          {service.ledger.kind === "shadow"
-            ? "In shadow mode no tokens move: the job ends in an invoice line."
-            : "Your wallet asks to approve the amount, and then to fund the job."}
-        </p>
-        {terms.invited === PUBLIC_JOB && terms.deposit === "0" && (
-          <Notice tone="warn" title="With no deposit, any agent can tie this job up until it times out, for nothing." />
-        )}
-      </Action>
+      <div key={state} class="stack">
+        <Action
+          primary
+          label={`Fund ${money(terms.bounty)}`}
+          run={act({ type: "fund", terms, signature }, () => api.fundJob({ job: id }))}
+        >
+          <p class="muted small">
+            Check the terms below first.{" "}
+            {service.ledger.kind === "shadow"
+              ? "In shadow mode no tokens move: the job ends in an invoice line."
+              : "Your wallet asks to approve the amount, and then to fund the job."}
+          </p>
+          {terms.invited === PUBLIC_JOB && terms.deposit === "0" && (
+            <Notice
+              tone="warn"
+              title="With no deposit, any agent can tie this job up until it times out, for nothing."
+            />
+          )}
+        </Action>
+        <details>
+          <summary>Cancel this job</summary>
+          <Action label="Withdraw these terms" run={() => api.cancelJob({ job: id }).then(reload)} />
+        </details>
+      </div>
     );
   }
   if (me === terms.client && state === "open") {
@@ -79,7 +88,7 @@ export function JobActions({ job, reload }: { job: JobView; reload: () => void }
   if (state === "held" && me === terms.reviewer) {
     return (
       <p>
-        <a class="button primary" href={`/review/${id}`}>
+        <a class="button primary" href={pathTo(`review/${id}`)}>
           Review this job
         </a>
       </p>

@@ -57,6 +57,8 @@ export const TASK_ROUTES = {
     summary: "Erase a finished task's secrets",
     roles: ["client", "operator"],
     params,
+    // Otherwise a task with a fix that its client has never downloaded is refused.
+    query: z.object({ discardFixes: z.enum(["true", "false"]).optional() }),
     response: taskSummary,
   },
 } as const satisfies Routes;

@@ -9,6 +9,7 @@ import { rows } from "../../escrow/words/quantities.js";
 import { printLines } from "../../output.js";
 import { mismatch, readJob } from "../checks/check-job.js";
 import type { Ending } from "../commands/define.js";
+import { explainOutage } from "../explain-outage.js";
 import { keepCopy } from "../keep-copy.js";
 import { sendOwn } from "../make-call.js";
 import type { Server } from "../open-server.js";
@@ -43,7 +44,7 @@ export async function submit(server: Server, id: string, source: string, options
     const due = party && (await party.escrow.job(terms))?.patch !== patch;
     const transaction = due ? await sendOwn(party, { type: "submit", job: terms, patch }) : null;
     return { ...taken, committed: taken.committed || party !== undefined, kept, ignored, transaction };
-  });
+  }).catch((error: unknown) => explainOutage(error, id, bytes));
 
   const lines = [
     `Submitted the patch ${patch}.`,

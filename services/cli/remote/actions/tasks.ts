@@ -52,8 +52,12 @@ export async function fetchTask({ client }: Server, task: string, { out }: { out
   return { lines, json: { task, folder: out } };
 }
 
-export async function erase({ client }: Server, id: string): Promise<Report> {
-  const task = await client.eraseTask({ task: id });
+export async function erase(
+  { client }: Server,
+  id: string,
+  options: { readonly discardFixes?: true },
+): Promise<Report> {
+  const task = await client.eraseTask({ task: id, discardFixes: options.discardFixes && "true" });
   return { lines: [`Erased the secrets of the task ${id}. Its receipts still verify.`], json: { task } };
 }
 

@@ -28,6 +28,7 @@ export function registerTaskCommands(task: Command): void {
     .action(remote(async () => (await actions()).fetchTask));
   define(task, "erase", "erase a finished task for good, with its hidden tests and accepted fixes", '"$TASK"')
     .argument(...TASK)
+    .option("--discard-fixes", "also if a fix has never been downloaded")
     .action(remote(async () => (await actions()).erase));
 }
 
