@@ -19,5 +19,6 @@ export const SLOW_FILES = [
   "test/receipt/task-export.test.ts",
   "test/remote/one-job.test.ts",
   "test/serve/command.test.ts",
+  "test/serve/production.test.ts",
   "test/serve/service.test.ts",
 ];
