@@ -22,6 +22,14 @@ contract HoldsTest is Fixture {
         VM.assertEq(token.balanceOf(AGENT), WEALTH - DEPOSIT - BOND, "agent");
     }
 
+    /// @dev A limit that docs/security.md states: the contract cannot know that the reviewer owns the agent's address.
+    function test_aReviewerWithASecondAddressCanTakeAPublicBounty() external {
+        _judged(Verdict.Fail);
+        _dispute(AGENT);
+        _decide(Outcome.Pay);
+        _assertSettled(Outcome.Pay, 0, BOUNTY + DEPOSIT + BOND, 0);
+    }
+
     function test_refusesADisputeAtTheInstantWhenTheWindowEnds() external {
         _judged(Verdict.Fail);
         VM.warp(_now() + terms.disputeWindow);
