@@ -13,9 +13,18 @@ def flaws() -> list[str]:
         "it has a network": [name for _, name in socket.if_nameindex() if name != "lo" and has_route(name)],
         "it has capabilities": int(status["CapEff"], 16) or int(status["CapBnd"], 16),
         "it has no seccomp filter": status["Seccomp"] != "2",
-        "its system is writable": any(not os.statvfs(path).f_flag & os.ST_RDONLY for path in ("/", "/usr/lib", "/env")),
+        "its system is writable": not all(map(is_read_only, ("/", "/usr/lib", "/env"))),
     }
     return [flaw for flaw, found in checks.items() if found]
+
+
+def is_read_only(path: str) -> bool:
+    """By the last mount that holds it. gVisor's statvfs does not tell."""
+    with open("/proc/self/mounts") as file:
+        options = {fields[1]: fields[3] for fields in map(str.split, file)}
+    place = os.path.realpath(path)
+    holder = max((point for point in options if os.path.commonpath([point, place]) == point), key=len)
+    return "ro" in options[holder].split(",")
 
 
 def has_route(interface: str) -> bool:

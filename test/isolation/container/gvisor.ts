@@ -25,7 +25,8 @@ export function gvisor({ home }: Opened): void {
     expect((await trySandbox(sandbox, await findInterpreter(), home)).ending).toEqual(EXITED);
   });
 
-  unseenBySubject(run);
+  // It also sees the three that its own launcher relays between.
+  unseenBySubject(run, false, [4]);
 
   test("the last words of a subject reach its judge", async () => {
     const outcome = await run({ judge: outlive, subject: program("converse", "crash") });

@@ -8,7 +8,7 @@ import { EXITED } from "./programs.js";
 
 const keeping = (secret: string) => ({ ...program("converse", "keep"), input: Buffer.from(secret) });
 
-export function unseenBySubject(run: Runner, forked = false): void {
+export function unseenBySubject(run: Runner, forked = false, sockets = [1, 2]): void {
   test("are out of the subject's reach, as are the judge's process and events", async () => {
     const secret = randomUUID();
     const subject = { ...program("look", "reach"), input: Buffer.from("its own") };
@@ -18,7 +18,7 @@ export function unseenBySubject(run: Runner, forked = false): void {
     // A forked program has a shell beside it, which keeps the sandbox open.
     expect(seen).toMatchObject({ processes: forked ? 3 : 2, descriptors: [0, 1, 2, 3, 4] });
     // Its peer, and its input where that is a socket.
-    expect(seen.sockets).toBeOneOf([1, 2]);
+    expect(seen.sockets).toBeOneOf(sockets);
     expect(seen.text).toContain("its own");
     expect(seen.text).not.toContain(secret);
   });
