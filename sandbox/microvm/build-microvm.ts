@@ -13,10 +13,11 @@ export interface BuiltMicrovm extends SandboxDescription {
 
 /** Builds whatever is not cached, and runs a real judge and subject in the guest. */
 export async function buildMicrovm({ home, ...options }: EnvironmentContext): Promise<BuiltMicrovm> {
-  const { description, guest, engine, run } = await openMicrovm(home, options);
+  const microvm = await openMicrovm(home, options);
+  const { description, guest, engine } = microvm;
   const { signal } = options;
   const interpreter = await findInterpreter(undefined, signal);
-  await trySandbox({ description, run: (request) => run({ ...request, signal }) }, interpreter, home);
+  await trySandbox({ description, run: (request) => microvm.run({ ...request, signal }) }, interpreter, home);
   const { withoutKvm } = engine;
   const accelerator = withoutKvm === null ? "with KVM" : `emulated in software, not with KVM (${withoutKvm})`;
   return { ...description, folder: guest.folder, withoutKvm, summary: `${description.version}, ${accelerator}` };
