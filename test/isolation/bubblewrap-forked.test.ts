@@ -107,7 +107,9 @@ describe("how a run ends", () => {
     const controller = new AbortController();
     const onEvent = () => controller.abort("enough");
     await expect(run({ ...stubbornly(), onEvent, signal: controller.signal })).rejects.toBe("enough");
-    expect(descendantsOf(process.pid).filter((pid) => !before.processes.includes(pid))).toEqual([]);
+    // The kernel closes a supervisor's streams a moment before it ends the rest of its namespace.
+    const added = () => descendantsOf(process.pid).filter((pid) => !before.processes.includes(pid));
+    await expect.poll(added, PATIENCE).toEqual([]);
     await expect.poll(descriptors, PATIENCE).toBeLessThanOrEqual(before.descriptors);
   });
 
