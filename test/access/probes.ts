@@ -161,7 +161,7 @@ export const PROBES: Record<RouteName, Probe> = {
   followJob: onJob(anyone, always(true)),
   getReceipt: onJob(anyone, ({ stage }) => since(stage, "judged")),
   fundJob: onJob(clients, ({ who, stage }) => who === "owner" && (stage !== "unfunded" || MOVE)),
-  cancelJob: onJob(clients, ({ who, stage }) => who === "owner" && stage === "open" && MOVE),
+  cancelJob: onJob(clients, ({ who, stage }) => who === "owner" && (stage === "unfunded" || stage === "open") && MOVE),
   claimJob: onJob(agents, ({ who, stage }) => (stage === "open" ? MOVE : who === "agent")),
   downloadJob: onJob(
     [...clients, ...agents],

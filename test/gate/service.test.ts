@@ -145,7 +145,7 @@ describe("runs", () => {
     const [run] = passing.runs;
     const withTests = (...tests: object[]) => ({ ...passing, runs: [{ ...run, tests }] });
     for (const [code, given] of [
-      ["REPORT_INVALID", null],
+      ["REPORT_INVALID", { sandbox: passing.sandbox }],
       ["REPORT_INVALID", { ...passing, worker: "another" }],
       ["REPORT_INVALID", { ...passing, runs: Array(22).fill(run) }],
       ["REPORT_INVALID", withTests({ ...run!.tests[0], id: "\ud800" })],
