@@ -43,7 +43,7 @@ export function JobActions({ job, reload }: { job: JobView; reload: () => void }
           )}
         </Action>
         <details>
-          <summary>Cancel this job</summary>
+          <summary>Do not fund this job</summary>
           <Action label="Withdraw these terms" run={() => api.cancelJob({ job: id }).then(reload)} />
         </details>
       </div>

@@ -67,6 +67,17 @@ export function reviewTests(scene: Scene): void {
     expect(await parts.escrow.job(id)).toMatchObject({ state: "settled", outcome: "unwind" });
   });
 
+  test("the client withdraws terms that it has not funded", async () => {
+    const api = createClient({ url: scene.service.url, token: scene.client.token });
+    const task = (await api.listTasks()).items[0]!.id;
+    const { id } = await api.openJob({ body: { task, bounty: "5000000" } });
+    const { page } = await scene.visitAs(scene.client, `/jobs/${id}`);
+    await page.getByText("Do not fund this job").click();
+    await press(page, "Withdraw these terms");
+    await page.getByText("Do not fund this job").waitFor({ state: "detached" });
+    expect((await api.getJob({ job: id })).state).toBe("lapsed");
+  });
+
   test("the trust page counts the overturn, with its date", async () => {
     const page = await scene.tab();
     const trust = () => scene.service.operator.getTrust();
