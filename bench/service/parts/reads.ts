@@ -9,8 +9,7 @@ import type { Stage } from "../stage.js";
 const [LEAST_RATE, MOST_P99_MS] = [1000, 100];
 const [OPEN_JOBS, JUDGED_JOBS, AGENTS] = [2000, 3, 10];
 const CONNECTIONS = 25;
-/** A little over the target, since the last second may be cut short. */
-const PACE = 1050;
+const [WARMING_SECONDS, TIMED_SECONDS] = [10, 20];
 
 interface Read {
   readonly path: string;
@@ -21,16 +20,11 @@ const anyOf = <T>(items: readonly T[]): T => items[randomInt(items.length)] as T
 
 export async function reads(stage: Stage): Promise<void> {
   const mix = await prepareMix(stage);
-  await load(stage, mix, { duration: 5 });
-  const { rate, p99 } = await load(stage, mix, { duration: 20, overallRate: PACE });
-  report("Reads a second, paced", rate.toFixed(0), { target: `${LEAST_RATE}`, met: rate >= LEAST_RATE });
+  await load(stage, mix, WARMING_SECONDS);
+  const { rate, p99, cost } = await load(stage, mix, TIMED_SECONDS);
+  report("Reads a second", rate.toFixed(0), { target: `${LEAST_RATE}`, met: rate >= LEAST_RATE });
   report("  p99", `${p99.toFixed(1)} ms`, { target: `under ${MOST_P99_MS}`, met: p99 < MOST_P99_MS });
-  const most = await load(stage, mix, { duration: 10 });
-  report(
-    "Reads a second, at most",
-    `${most.rate.toFixed(0)}; the service's processor ${most.cost.toFixed(2)} ms a read`,
-  );
-  report("  p99", `${most.p99.toFixed(1)} ms`);
+  report("  The service's processor", `${cost.toFixed(2)} ms a read`);
 }
 
 /** Ten kinds of read, which are equally likely. */
@@ -59,7 +53,7 @@ async function prepareMix({ market, task, db, withWorkers }: Stage): Promise<(()
 async function load(
   { url, service }: Stage,
   mix: readonly (() => Read)[],
-  pace: Pick<autocannon.Options, "duration" | "overallRate">,
+  duration: number,
 ): Promise<{ rate: number; p99: number; cost: number }> {
   const setupRequest = (request: autocannon.Request): autocannon.Request => {
     const { path, token } = anyOf(mix)();
@@ -74,7 +68,7 @@ async function load(
     connections: CONNECTIONS,
     requests: [{ setupRequest }],
     setupClient,
-    ...pace,
+    duration,
   });
   if (result.non2xx + result.errors > 0) {
     throw new Error(`The run is spoilt: ${result.errors} errors, and ${JSON.stringify(result.statusCodeStats)}.`);
