@@ -30,7 +30,10 @@ export async function scaling(stage: Stage): Promise<void> {
 async function compare(stage: Stage, name: string, workload: Workload): Promise<void> {
   const one = await judgedAMinute(stage, workload, [0]);
   const gain = (await judgedAMinute(stage, workload, [0, 1])) / one;
-  report(`Two against one, on ${name}`, `${gain.toFixed(2)} times`, { target: `${LEAST_GAIN}`, met: gain >= LEAST_GAIN });
+  report(`Two against one, on ${name}`, `${gain.toFixed(2)} times`, {
+    target: `${LEAST_GAIN}`,
+    met: gain >= LEAST_GAIN,
+  });
 }
 
 /** From the first run's start to the last verdict, with all the jobs queued beforehand. */
