@@ -39,6 +39,7 @@ const TRIALS_PER_ROUND: Record<keyof typeof MUTATIONS, number> = {
   "edges of Ed25519": 2,
   "proof and settlement": 3,
   "re-signed terms": 1,
+  "re-signed isolation": 1,
   "re-signed journal": 1,
   "stolen keys": 1,
   decision: 1,

@@ -81,6 +81,10 @@ export const SERVICE_MUTATIONS = {
       serviceReceipt({ predicate: random.oneIn(6) ? otherTask : nearly({ terms, payee, worker, policy }, random) }),
     );
   },
+  "re-signed isolation": (random) => {
+    const name = () => random.pick(["bubblewrap", "container", "microvm", "microvm", "Container", "none"]);
+    return trialOf(serviceReceipt({ predicate: { "terms.isolation": name(), "sandbox.name": name() } }));
+  },
   "re-signed journal": (random) => {
     const signed = (body: string) => `${body}\n${signatureLine(body)}`;
     return trialOf(
