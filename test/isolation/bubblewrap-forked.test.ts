@@ -101,13 +101,14 @@ describe("how a run ends", () => {
   });
 
   test("an abort leaves no process and no descriptor", async () => {
-    await run(stubborn(randomUUID(), "exit"));
+    // A run that meets a nursery which has just been killed starts from nothing, and only the next makes a new one.
+    const hasNursery = () => run(stubborn(randomUUID(), "exit")).then(() => descendantsOf(process.pid).some(isZygote));
+    await expect.poll(hasNursery, PATIENCE).toBe(true);
     const descriptors = () => readdirSync("/proc/self/fd").length;
     const before = { processes: descendantsOf(process.pid), descriptors: descriptors() };
     const controller = new AbortController();
     const onEvent = () => controller.abort("enough");
     await expect(run({ ...stubbornly(), onEvent, signal: controller.signal })).rejects.toBe("enough");
-    // The kernel closes a supervisor's streams a moment before it ends the rest of its namespace.
     const added = () => descendantsOf(process.pid).filter((pid) => !before.processes.includes(pid));
     await expect.poll(added, PATIENCE).toEqual([]);
     await expect.poll(descriptors, PATIENCE).toBeLessThanOrEqual(before.descriptors);
