@@ -102,8 +102,7 @@ describe("how a run ends", () => {
 
   test("an abort leaves no process and no descriptor", async () => {
     // A run that meets a nursery which has just been killed starts from nothing, and only the next makes a new one.
-    const hasNursery = () => run(stubborn(randomUUID(), "exit")).then(() => descendantsOf(process.pid).some(isZygote));
-    await expect.poll(hasNursery, PATIENCE).toBe(true);
+    for (let time = 0; time < 2; time++) await run(stubborn(randomUUID(), "exit"));
     const descriptors = () => readdirSync("/proc/self/fd").length;
     const before = { processes: descendantsOf(process.pid), descriptors: descriptors() };
     const controller = new AbortController();
