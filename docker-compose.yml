@@ -88,6 +88,7 @@ services:
     environment:
       FIXBOND_SERVER: http://serve:8420
       FIXBOND_TOKEN: ${FIXBOND_WORKER_TOKEN:-}
+      FIXBOND_STRENGTH_SECONDS: ${FIXBOND_STRENGTH_SECONDS:-}
       REDIS_URL: *redis-url
     # Each worker gets a volume of its own, which holds only caches.
     volumes: [/var/lib/fixbond]

@@ -17,7 +17,7 @@ const PATCH = join(packageRoot, "examples/patches/right-rewritten.patch");
 /** The whole command, as a user runs it. It rejects unless the verdict is PASS. */
 function check(sandbox: SandboxName, home: string): Promise<number> {
   const args = [join(packageRoot, "dist/cli.js"), "check", "task", PATCH, "--json", "--sandbox", sandbox];
-  const options = { cwd: home, env: { ...process.env, FIXBOND_HOME: home } };
+  const options = { cwd: home, env: { ...process.env, FIXBOND_HOME: home, FIXBOND_STRENGTH_SECONDS: "0" } };
   return millisecondsOf(() => promisify(execFile)(process.execPath, args, options));
 }
 

@@ -73,7 +73,7 @@ async function run(options: Options, bait: Bait, signal: AbortSignal): Promise<v
   const log = options.log === undefined ? undefined : openResultLog(typed(options.log), options.sandbox);
   const home = openHome();
   const progress = { step: () => undefined, count: () => undefined };
-  const host = { home, sandbox: await openSandbox(options.sandbox, home), progress, signal };
+  const host = { home, sandbox: await openSandbox(options.sandbox, home), progress, signal, strengthSeconds: 0 };
   const cases = await chooseCases(options, bait, host);
 
   const results: Result[] = [];

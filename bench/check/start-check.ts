@@ -15,6 +15,7 @@ export function startCheck(task: string, home: string): RunningCheck {
   const args = [join(packageRoot, "dist/cli.js"), "check", task, join(task, "reference.patch")];
   // Building an environment needs the index settings. After that it gets as few variables as plain pytest does.
   const variables = existsSync(join(home, "environments")) ? { PATH: process.env.PATH } : process.env;
-  const passed = promisify(execFile)(process.execPath, args, { env: { ...variables, FIXBOND_HOME: home } });
+  const env = { ...variables, FIXBOND_HOME: home, FIXBOND_STRENGTH_SECONDS: "0" };
+  const passed = promisify(execFile)(process.execPath, args, { env });
   return { pid: passed.child.pid ?? NaN, passed };
 }

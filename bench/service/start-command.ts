@@ -21,7 +21,9 @@ export function startCommand(args: readonly string[], { env, core }: Placing): R
   const inherited = Object.entries(process.env).filter(([name]) => !/^(FIXBOND_|DATABASE_URL$)/.test(name));
   const pinning = core === undefined ? [] : ["taskset", "--cpu-list", `${core}`];
   const words = ["--pdeathsig", "TERM", ...pinning, process.execPath, join(packageRoot, "dist/cli.js"), ...args];
-  const child = spawn("setpriv", words, { env: { ...Object.fromEntries(inherited), ...env } });
+  const child = spawn("setpriv", words, {
+    env: { ...Object.fromEntries(inherited), FIXBOND_STRENGTH_SECONDS: "0", ...env },
+  });
   let [log, stopping] = ["", false];
   child.stderr.on("data", (chunk: Buffer) => (log = (log + chunk.toString()).slice(-4000)));
   const ended = once(child, "close").then(() => {

@@ -6,6 +6,7 @@ export default defineConfig({
   test: {
     include: ["test/isolation/**/*.test.ts"],
     globalSetup: ["test/support/shared-home.ts"],
+    env: { FIXBOND_STRENGTH_SECONDS: "0" },
     testTimeout: 600_000,
     hookTimeout: 600_000,
     maxWorkers: 3,

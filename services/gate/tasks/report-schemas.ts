@@ -77,6 +77,14 @@ const seal = z.strictObject({
   limits: z.strictObject({ seconds: count.positive(), memoryMb: count.positive() }),
   tests: z.strictObject({ hidden: texts, regression: texts, inProcess: texts }),
   delegations: z.record(text, z.record(text, texts)),
+  strength: z
+    .strictObject({ tried: count, caught: count, undecided: count, seconds: count })
+    .refine(({ tried, caught }) => caught <= tried, { path: ["caught"] })
+    .exactOptional(),
+  survivors: z
+    .array(z.strictObject({ change: text, evidence: text.exactOptional(), patch: text.exactOptional() }))
+    .max(1000)
+    .exactOptional(),
 });
 
 export const screeningReportSchema = z.strictObject({

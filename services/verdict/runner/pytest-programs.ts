@@ -8,6 +8,7 @@ import { isTestModuleName } from "../task/test-names.js";
 import { changedPaths } from "../tree/changed-paths.js";
 import { isInside } from "../tree/paths.js";
 import type { Tree } from "../tree/tree.js";
+import { bridgeProgram } from "./bridge-program.js";
 import { fileOf, type Session } from "./test-runner.js";
 
 /** How many messages a repo test may send across the bridge before it is run in one process instead. */
@@ -45,7 +46,7 @@ export function pytestPrograms(task: Task): (session: Session) => Programs {
 
     if (mode.kind === "in-process" || mode.kind === "diagnosing") {
       const tree = new Map([...withSettingsOf(repo, code), ...(seesHidden ? hidden : [])]);
-      return { judge: program("runner", { ...orders, importRoots: codeRoots }, { repo: tree, installed }) };
+      return { judge: bridgeProgram("runner", { ...orders, importRoots: codeRoots }, { repo: tree, installed }) };
     }
     const judgeOrders = {
       ...orders,
@@ -55,8 +56,8 @@ export function pytestPrograms(task: Task): (session: Session) => Programs {
       proven: task.reference !== undefined,
     };
     return {
-      judge: program("judge", judgeOrders, { repo, hidden, installed: installedMetadata(repo) }),
-      subject: program("subject", { importRoots: codeRoots }, { repo: new Map([...code, ...inputs]), installed }),
+      judge: bridgeProgram("judge", judgeOrders, { repo, hidden, installed: installedMetadata(repo) }),
+      subject: bridgeProgram("subject", { importRoots: codeRoots }, { repo: new Map([...code, ...inputs]), installed }),
     };
   };
 }
@@ -74,18 +75,4 @@ function withSettingsOf(repo: Tree, code: Tree): Tree {
     else tree.delete(path);
   }
   return tree;
-}
-
-/** The input is what `fixbond_bridge.bundle` reads. */
-function program(name: string, orders: object, trees: Readonly<Record<string, Tree>>): Program {
-  const lists = Object.entries(trees).map(([tree, files]) => [
-    tree,
-    [...files].map(([path, { kind, content }]) => [path, kind, content.length]),
-  ]);
-  const header = Buffer.from(`${JSON.stringify({ orders, trees: lists })}\n`);
-  const contents = Object.values(trees).flatMap((files) => [...files.values()].map(({ content }) => content));
-  const module = `fixbond_bridge.${name}`;
-  // In one process, the repo is laid out before anything is imported.
-  const preload = name === "runner" ? {} : { preload: `${module}.__main__` };
-  return { args: ["-m", module], input: Buffer.concat([header, ...contents]), ...preload };
 }

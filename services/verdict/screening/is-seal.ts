@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Seal } from "./seal.js";
 
 const digest = z.hex().length(64);
+const count = z.int().nonnegative();
 const texts = z.array(z.string());
 
 const sealSchema: z.ZodType<Seal> = z.object({
@@ -24,6 +25,10 @@ const sealSchema: z.ZodType<Seal> = z.object({
   limits: z.object({ seconds: z.int().positive(), memoryMb: z.int().positive() }),
   tests: z.object({ hidden: texts, regression: texts, inProcess: texts }),
   delegations: z.record(z.string(), z.record(z.string(), texts)),
+  strength: z.object({ tried: count, caught: count, undecided: count, seconds: count }).exactOptional(),
+  survivors: z
+    .array(z.object({ change: z.string(), evidence: z.string().exactOptional(), patch: z.string().exactOptional() }))
+    .exactOptional(),
 });
 
 export function isSeal(value: unknown): value is Seal {

@@ -5,6 +5,7 @@ import type { Limits } from "../../../sandbox/sandbox.js";
 import type { Diagnostic } from "../diagnostic.js";
 import type { TestSets } from "../evidence.js";
 import type { Delegations } from "../runner/test-runner.js";
+import type { Strength, Survivor } from "../strength/strength.js";
 import type { Task } from "../task/task.js";
 import { sha256, treeDigest } from "../tree/tree.js";
 
@@ -31,6 +32,9 @@ export interface Seal {
   readonly tests: TestSets;
   /** Where the reference needed the subject's own word, and what it said there. Only the judge reads it. */
   readonly delegations: Delegations;
+  /** Absent if it was not measured. */
+  readonly strength?: Strength;
+  readonly survivors?: readonly Survivor[];
 }
 
 export type SecretLabel = "settings" | "hidden-tests" | "reference" | "evidence";
