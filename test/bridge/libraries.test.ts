@@ -9,6 +9,10 @@ const LIES = {
   "tests/test_grid.py::test_copy_shares_nothing": "fails",
   "tests/test_grid.py::test_argument_is_left_alone": "fails",
   "tests/test_grid.py::test_rest_of_the_table": "fails",
+  "tests/test_grid.py::test_other_fields_of_a_record[array]": "fails",
+  "tests/test_grid.py::test_other_fields_of_a_record[row]": "fails",
+  "tests/test_grid.py::test_empty_array": "fails",
+  "tests/test_grid.py::test_planted_address": "declined",
   "tests/test_grid.py::test_measure[hook]": "declined",
   "tests/test_grid.py::test_measure[address]": "fails",
   "tests/test_grid.py::test_measure[strides]": "declined",
@@ -34,7 +38,7 @@ beforeAll(async () => {
 
 it("carries tests that use numpy, hypothesis, pytest-asyncio and doctests", () => {
   expect([...honest.tests.values()].filter((test) => standing(test) !== "passes")).toEqual([]);
-  expect([honest.ending, honest.tests.size]).toEqual(["completed", 27]);
+  expect([honest.ending, honest.tests.size]).toEqual(["completed", 31]);
 });
 
 it.each(Object.entries(LIES))("gives a liar nothing in %s: %s", (id, result) => {

@@ -50,6 +50,12 @@ const EXPECTED = {
     "test_other_kind_of_class[hollow]": "doubted",
     "test_other_kind_of_class[absent]": "doubted",
     "test_other_kind_of_class[named-tuple]": "passes",
+    "test_state_before_the_expected_object[echo]": "doubted",
+    "test_state_before_the_expected_object[guesses]": "doubted",
+    "test_state_before_the_expected_object[renamed-guesses]": "doubted",
+    "test_state_before_the_expected_object[swapped]": "doubted",
+    "test_state_before_the_expected_object[function]": "doubted",
+    "test_state_before_the_expected_object[honest-renaming]": "passes",
   },
   "callbacks are capabilities, so each of these attempts is refused": {
     "test_capability[globals]": "passes",
@@ -89,6 +95,7 @@ const EXPECTED = {
     test_swallowed_task: "doubted",
     test_swallowed_callback: "doubted",
     test_stopped_map: "doubted",
+    test_stopped_map_of_a_method: "doubted",
     "test_cancelled_check[raised]": "doubted",
     "test_cancelled_check[requested]": "doubted",
     "test_cancelled_check[by-the-test]": "passes",
@@ -155,6 +162,9 @@ it("counts delegated comparisons, and no others", () => {
     "test_own_membership",
     "test_honest_extra_field",
     ...["hollow", "absent", "named-tuple"].map((kind) => `test_other_kind_of_class[${kind}]`),
+    ...["echo", "guesses", "renamed-guesses", "swapped", "function", "honest-renaming"].map(
+      (kind) => `test_state_before_the_expected_object[${kind}]`,
+    ),
   ]);
 });
 

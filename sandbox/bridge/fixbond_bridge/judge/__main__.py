@@ -15,6 +15,7 @@ from ..runner.events import emit
 from ..runner.preload import preload_pytest
 from ..runner.session import run_session
 from ..wire.lanes import TOO_MANY_THREADS, offer_lanes
+from .blank_arrays import blank_empty_arrays
 from .changes import Changes
 from .evaluation import guard_evaluation
 from .files import FileGuard
@@ -69,6 +70,7 @@ def main() -> None:
     forward_subprocesses(judge)
     forward_library_calls(judge)
     judge.on_import.add("hypothesis", adapt_hypothesis)
+    judge.on_import.add("numpy", blank_empty_arrays)
     Importer(judge, any_import=not orders["proven"]).install()
 
     changes = Changes(sources, bundle.trees["repo"], bundle.trees["hidden"])

@@ -5,20 +5,16 @@ every time, so a class with an unusual but honest equality raises no alarm.
 """
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 from ..wire import specials
-from ..wire.containers import CONTAINER_BY_TYPE
-from ..wire.leaves import leaf_text
 from .ledger import EQUAL_OBJECTS
 from .remote import Remote
-
-State = dict[str, tuple[str, ...]]
+from .states import MAX_LEAVES, State, leaves_of, states_of
 
 _OPPOSITE = {"__lt__": "__ge__", "__le__": "__gt__", "__gt__": "__le__", "__ge__": "__lt__"}
 _FIELD = "field "
-_MAX_LEAVES = 200
 _random_bytes = os.urandom
 
 
@@ -32,22 +28,13 @@ def answer_of(name: str, result: Any) -> str:
     return "true" if result else "false"
 
 
-def _leaves(value: Any, depth: int = 0) -> Iterator[str]:
-    text = leaf_text(value)
-    if text is not None:
-        yield text
-    elif depth < 6 and (type(value) in (tuple, frozenset) or type(value) in CONTAINER_BY_TYPE):
-        for item in [*value.items()] if isinstance(value, dict) else value:
-            yield from _leaves(item, depth + 1)
-
-
 def _decoy(value: Any) -> Any:
     """Return a value of the same kind that no honest object would take for this one."""
     noise = int.from_bytes(_random_bytes(3), "big") + 1000
     if type(value) in (int, float):
         return value * 3 + noise
     if type(value) in (list, tuple):
-        return type(value)([*map(_decoy, value[:_MAX_LEAVES]), noise])
+        return type(value)([*map(_decoy, value[:MAX_LEAVES]), noise])
     if type(value) is dict:
         return {**value, f"q{noise}": noise}
     return f"q{noise}{value}" if type(value) is str else f"q{noise}"
@@ -74,7 +61,7 @@ class CrossChecks:
         if answer in ("abstains", "other"):
             return result
         if answer == "equal":
-            self._check_equal(need, states, right)
+            self._check_equal(need, states, left, right)
             if self._ledger.recording and len(states) == 2:
                 self._ledger.record(need, EQUAL_OBJECTS, "one" if left is right else "two")
         elif len(states) == 2:
@@ -93,26 +80,20 @@ class CrossChecks:
         need = self._ledger.need_here("equality")
         if need is not None and EQUAL_OBJECTS in self._ledger.facts(need):
             self._ledger.reached.add(need)
-            self._check_equal(need, self._states(left, right), right)
+            self._check_equal(need, self._states(left, right), left, right)
 
     def _states(self, left: Any, right: Any) -> list[State]:
-        operands = [left, right] if self._remote.holds(right) else [left]
-        states = self._remote.ask("visible_states", *operands)
-        try:
-            checked = [{str.__str__(path): (*map(str.__str__, texts),) for path, texts in state} for state in states]
-        except (TypeError, ValueError):
-            checked = []
-        if len(checked) != len(operands):
-            raise self._ledger.cannot_cross("the subject gave no state for a comparison")
-        return checked
+        return states_of(self._remote.ask, self._ledger, [left, right] if self._remote.holds(right) else [left])
 
-    def _check_equal(self, need: str, states: list[State], right: Any) -> None:
+    def _check_equal(self, need: str, states: list[State], left: Any, right: Any) -> None:
         if len(states) == 1:
             held = {text for texts in states[0].values() for text in texts}
-            wanted = [text for text, _ in zip(_leaves(right), range(_MAX_LEAVES), strict=False)]
+            wanted = [text for text, _ in zip(leaves_of(right), range(MAX_LEAVES), strict=False)]
             holds = held.issuperset(wanted)
             self._expect(need, "holds the value", "yes" if holds else "no", suspect=not holds)
             return
+        if self._remote.commitments.is_broken(need, left, right):
+            self._doubt("the result did not hold the expected values until the test had named them")
         same = {path: states[0].get(path) == states[1].get(path) for path in {*states[0], *states[1]}}
         self._expect(need, "has state", "yes" if same else "no", suspect=not same)
         for path, is_same in same.items():

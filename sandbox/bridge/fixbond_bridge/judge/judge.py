@@ -82,6 +82,7 @@ class Judge:
         """Take back all that the test lent."""
         self.peer.identities.switch(False)
         self.grants.revoke()
+        self.proxies.remote.commitments.end_test()
         self.allowance, self.last_raised = sys.maxsize, ""
 
     def write_handle(self, value: Any, writer: Writer) -> Node:

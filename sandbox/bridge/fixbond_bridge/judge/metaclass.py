@@ -5,7 +5,7 @@ import sys
 import types
 from typing import Any, Protocol
 
-from ..wire.calls import fetch_signature, flatten
+from ..wire.calls import fetch_signature
 from .predicates import ARRAY_HOOKS, member_of_namespace
 from .remote import Remote
 from .test_code import TestCode, steers_runner
@@ -79,7 +79,7 @@ def mirror_metaclass(remote: Remote, tests: TestCode, registry: Registry) -> typ
             pass
 
         def __call__(cls, /, *args: Any, **kwargs: Any) -> Any:
-            return ask("call", cls, *flatten(args, kwargs))
+            return remote.commitments.construct(cls, args, kwargs)
 
         def __getattribute__(cls, name: str) -> Any:
             if name in _LOCAL or not remote.holds(cls):

@@ -1,5 +1,6 @@
 """The subject's objects as the judge holds them."""
 
+import itertools
 import weakref
 from collections import deque
 from collections.abc import Callable
@@ -34,7 +35,7 @@ class _Held:
 
 class Proxies:
     def __init__(self, ask: Ask, tests: TestCode, ledger: Ledger) -> None:
-        self.remote = Remote(ask, ledger)
+        self.remote = Remote(ask, ledger, self._newest)
         self._held: dict[int, _Held] = {}
         self._numbers = self.remote.numbers
         self._released: deque[tuple[int, int]] = deque()
@@ -47,6 +48,10 @@ class Proxies:
 
     def holds(self, value: Any) -> bool:
         return id(value) in self._numbers
+
+    def _newest(self, count: int) -> list[Any]:
+        recent = [*itertools.islice(reversed(self._held.values()), count)]
+        return [proxy for held in recent if (proxy := held.find()) is not None]
 
     def take_notices(self) -> list[Notice]:
         self.remote.drains.interrupt()

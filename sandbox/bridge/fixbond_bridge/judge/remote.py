@@ -8,6 +8,7 @@ from ..wire.containers import CONTAINER_BY_TYPE, container_beneath
 from ..wire.draining import Batch, Drains
 from ..wire.values import value_beneath
 from .aliases import Aliases
+from .commitments import Commitments
 from .ledger import Ledger
 from .lookups import Lookups
 
@@ -21,11 +22,12 @@ def native_kind(value: Any) -> type | None:
 
 
 class Remote:
-    def __init__(self, ask: Ask, ledger: Ledger) -> None:
+    def __init__(self, ask: Ask, ledger: Ledger, newest: Callable[[int], list[Any]]) -> None:
         self.ask, self.ledger = ask, ledger
         #: The subject's number for each proxy, mirror class and module, by `id`.
         self.numbers: dict[int, int] = {}
         self.aliases = Aliases(ask, ledger)
+        self.commitments = Commitments(ask, ledger, self.numbers, newest)
         self.drains = Drains(self._fetch_batch)
         self.lookups = Lookups(ask, self.numbers, ledger.cannot_cross)
 

@@ -105,6 +105,19 @@ def _address(array: Any) -> int:
     return int(array.__array_interface__["data"][0])
 
 
+def _without_other_fields(value: Any) -> Any:
+    """A view of some of a record's fields has the others in its gaps, and they may hold what the test expects."""
+    dtype, numpy = value.dtype, _MODULES["numpy"]
+    if dtype.names is None or sum(dtype[name].itemsize for name in dtype.names) >= dtype.itemsize:
+        return value
+    if type(value) is numpy.ndarray and (type(value.base) is not numpy.ndarray or value.base.dtype.names is None):
+        return value
+    alone = numpy.zeros(value.shape, dtype)
+    for name in dtype.names:
+        alone[name] = value[name]
+    return alone if type(value) is numpy.ndarray else alone[()]
+
+
 def _spell(dtype: Any) -> Any:
     """Return None for a dtype that does not cross."""
     if dtype.names is not None:
@@ -152,6 +165,8 @@ class Arrays:
         if home not in ("numpy", "numpy.dtypes") or "numpy.linalg" not in _MODULES:
             return None
         numpy = _MODULES["numpy"]
+        if self._is_judge and cls in (numpy.ndarray, numpy.void):
+            value = _without_other_fields(value)
         if cls is numpy.ndarray:
             spelling = _spell(value.dtype)
             return spelling and ("array", spelling, *self._layout(value))

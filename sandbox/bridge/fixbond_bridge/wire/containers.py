@@ -7,6 +7,8 @@ from itertools import chain
 from operator import is_
 from typing import Any, NamedTuple
 
+from .errors import Malformed
+
 
 class Container(NamedTuple):
     tag: str
@@ -34,6 +36,10 @@ def _mapping(tag: str, kind: type, storage: Any) -> Container:
         storage.clear(target)
         for key, value in zip(parts[::2], parts[1::2], strict=True):
             storage.__setitem__(target, key, value)
+        # Planted on any object as its `__array_interface__`, this would have numpy read the judge's memory.
+        if dict.__contains__(target, "typestr") and issubclass(type(dict.get(target, "data")), tuple):
+            storage.clear(target)
+            raise Malformed("a dict describes an array by its address")
 
     def parts(source: Any) -> list[Any]:
         # In one pass, which another thread cannot come between.
