@@ -8,7 +8,7 @@ from typing import Any
 from .ledger import Ledger
 
 _MODULE = re.compile(r"\btests_\d+_\b")
-_FUNCTION = re.compile(r"<function \S+ at 0x([0-9a-f]{1,16})>")
+_ADDRESSED = re.compile(r"<(?:function \S+|tests_\d+_\.\S+ object) at 0x([0-9a-f]{1,16})>")
 
 
 class Aliases:
@@ -23,13 +23,20 @@ class Aliases:
         self._modules[alias] = name
         return alias
 
+    def qualname(self, true_name: str) -> str:
+        """The classes around a method may name a test too."""
+        scope, _, name = true_name.rpartition(".")
+        return f"{self.of(scope)}.{name}" if scope and "<" not in scope else name
+
     def restore(self, text: Any) -> Any:
         """A test may pass the text back, so this is done only in a test where it was done for the reference."""
         if type(text) is not str or not ("tests_" in text or "<function " in text):
             return text
-        restored = _FUNCTION.sub(self._function, _MODULE.sub(lambda it: self._modules.get(it[0], it[0]), text))
+        restored = _MODULE.sub(lambda it: self._modules.get(it[0], it[0]), _ADDRESSED.sub(self._addressed, text))
         return text if restored == text or self._ledger.is_new("true names in text") else restored
 
-    def _function(self, found: re.Match[str]) -> str:
-        function = self._ask("function_at", int(found[1], 16))
-        return repr(function) if type(function) is types.FunctionType else found[0]
+    def _addressed(self, found: re.Match[str]) -> str:
+        value = self._ask("stub_at", int(found[1], 16))
+        if found[0].startswith("<function "):
+            return repr(value) if type(value) is types.FunctionType else found[0]
+        return found[0] if value is None else object.__repr__(value)

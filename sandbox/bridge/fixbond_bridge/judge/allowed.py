@@ -110,7 +110,7 @@ class Allowed:
             return False
         if name in _LABELS:
             return True
-        if _is_test_case(cls):
+        if is_test_case(cls):
             return not name.startswith(("_", "test")) and self._is_own(target, cls, name)
         if is_mock(cls):
             # A mock's own interface holds the record that the test will check.
@@ -129,7 +129,7 @@ class Allowed:
         cls = target if isinstance(target, type) else type(target)
         if is_future(cls):
             return cls is not target and name == "_asyncio_future_blocking"
-        if _is_test_case(cls):
+        if is_test_case(cls):
             return cls is not target and self.can_read(target, name) and specials.special_of(cls, name) is None
         # A decorator copies these to whatever it wraps.
         return self.can_read(target, name) or (self.is_tests(cls) and name in ("__wrapped__", "__qualname__"))
@@ -155,7 +155,7 @@ class Allowed:
         return name_of(owner) in _PUBLIC
 
 
-def _is_test_case(cls: type) -> bool:
+def is_test_case(cls: type) -> bool:
     """The object that a test method runs on also holds the runner's state, and the assertions themselves."""
     return any(
         name_of(base) == ("unittest.case", "TestCase") or any(name.startswith("test") for name in _members(base))

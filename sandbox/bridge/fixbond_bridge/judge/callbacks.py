@@ -6,6 +6,7 @@ import inspect
 import io
 import os
 import pickle
+import types
 import warnings
 from collections.abc import Callable
 from typing import Any
@@ -16,9 +17,9 @@ from ..wire.calls import Signature, apply
 from ..wire.containers import container_beneath
 from ..wire.draining import Batch, take_batch
 from .allowed import is_future, is_mock
-from .class_descriptions import describe_class
-from .grants import Grant, Grants
-from .ledger import Ledger
+from .class_descriptions import describe_class, shows_members
+from .grants import Grant, Grants, Shown
+from .remote import Remote
 from .swallowing import note_failure
 from .test_code import TestCode
 
@@ -27,8 +28,9 @@ _Pickler = pickle.Pickler
 
 
 class Callbacks:
-    def __init__(self, grants: Grants, tests: TestCode, ledger: Ledger) -> None:
-        self._grants, self._allowed, self._tests, self._ledger = grants, grants.allowed, tests, ledger
+    def __init__(self, grants: Grants, tests: TestCode, remote: Remote) -> None:
+        self._grants, self._allowed, self._tests, self._ledger = grants, grants.allowed, tests, remote.ledger
+        self._deep_copies = remote.deep_copies
         #: What each file has warned of, for the filters that show a warning once.
         self._warned: dict[str, dict[Any, Any]] = {}
         self._on_targets: dict[str, Callable[..., Any]] = {
@@ -47,6 +49,8 @@ class Callbacks:
     def perform(self, operation: str, arguments: list[Any]) -> Any:
         if operation == "describe":
             return describe_class(self._grants, self._grants.get(*arguments))
+        if operation in ("class_member", "class_names"):
+            return self._look_into_class(operation, *arguments)
         if operation == "idle":
             return None
         if operation == "warn":
@@ -91,12 +95,36 @@ class Callbacks:
     def _get(self, grant: Grant, name: str) -> Any:
         if type(name) is str and (checked := self._checked_method(grant.value, name)):
             return checked
+        if type(grant.value) is types.MethodType and type(function := grant.value.__func__) is types.FunctionType:
+            # `inspect` tells a method's kind from its function.
+            if type(name) is str and name == "__func__" and self._tests.owns_module(function.__module__):
+                return Shown(function)
+            if type(name) is str and name == "__qualname__":
+                return self._grants.definitions.qualname(function)
         if type(name) is str and self._allowed.can_read(grant.value, name):
             return getattr(grant.value, name)
         # Probing for what is not there, as hasattr does, is no attempt at anything.
         if type(name) is str and inspect.getattr_static(grant.value, name, _ABSENT) is _ABSENT:
             raise AttributeError(f"{type(grant.value).__name__!r} object has no attribute {name!r}")
         raise self._refuse(AttributeError, f"read {_label(name)} of a {type(grant.value).__name__}")
+
+    def _look_into_class(self, operation: str, cls: Any, name: Any = "") -> tuple[Any, ...]:
+        """Give what `getattr` could, but as the class holds it. A list of the names would spare the subject a guess."""
+        grant = self._grants.find(cls)
+        if grant is None or not (shows_members(self._grants, cls) and type(name) is str and self._is_in_reach(cls)):
+            self._refuse(TypeError, "look into a class that this test did not give it")
+            return ()
+        members = specials.members_of(cls)
+        if operation == "class_member":
+            return (members[name],) if name in members and self._allowed.can_read(cls, name) else ()
+        if grant.passed or not self._ledger.is_new(f"list {cls.__name__}"):
+            return tuple(name for name in members if type(name) is str and self._allowed.can_read(cls, name))
+        self._refuse(TypeError, f"list the members of {cls.__name__}")
+        return ()
+
+    def _is_in_reach(self, cls: type) -> bool:
+        grant = self._grants.find(cls)
+        return grant is not None and (grant.usable or any(map(self._is_in_reach, type.__subclasses__(cls))))
 
     def _checked_method(self, target: Any, name: str) -> Callable[..., Any] | None:
         """asyncio needs two methods that call whatever they are given. They call only what the subject could."""
@@ -138,10 +166,11 @@ class Callbacks:
             raise self._refuse(TypeError, "read the content of what is no container")
         return container.kind() if self._allowed.is_sealed(type(grant.value)) else container.copy(grant.value)
 
-    def _copy(self, grant: Grant, deep: bool) -> Any:
+    def _copy(self, grant: Grant, copying: Any) -> Any:
+        """`copying` is the subject's object for the `deepcopy` that this is part of, or None for a shallow copy."""
         if self._allowed.is_sealed(type(grant.value)):
             return grant.value
-        return copy.deepcopy(grant.value) if deep is True else copy.copy(grant.value)
+        return copy.copy(grant.value) if copying is None else self._deep_copies.of_own(grant.value, copying)
 
     def _snapshot(self, grant: Grant) -> Any:
         """Return a copy in place of a pickle, or raise what pickling would."""

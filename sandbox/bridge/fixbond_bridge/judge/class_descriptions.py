@@ -8,8 +8,12 @@ from ..wire import specials
 from ..wire.containers import container_beneath
 from ..wire.standard_classes import ABSTRACT
 from ..wire.values import value_beneath
-from .allowed import is_mock
+from .allowed import is_mock, is_test_case
 from .grants import Grants
+
+
+def shows_members(grants: Grants, cls: Any) -> bool:
+    return issubclass(type(cls), type) and grants.allowed.is_tests(cls) and not (is_mock(cls) or is_test_case(cls))
 
 
 def describe_class(grants: Grants, cls: type) -> tuple[Any, ...]:
@@ -47,4 +51,6 @@ def describe_class(grants: Grants, cls: type) -> tuple[Any, ...]:
         tuple(sorted(forwarded)),
         tuple(name for name, method in defined.items() if method is None),
         tuple(name for base in own for name in vars(base) if hasattr(native, name)),
+        type(cls) if grants.names.of(type(cls)) else None,
+        shows_members(grants, cls),
     )

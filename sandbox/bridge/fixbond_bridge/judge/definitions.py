@@ -30,6 +30,10 @@ def alias_parts(value: Any) -> tuple[Any, Any] | None:
     return value.__reduce__()[1] if issubclass(cls, _ALIASES) and cls.__module__ == "typing" else None
 
 
+def _is_wrapper(function: types.FunctionType) -> bool:
+    return "__wrapped__" in vars(function) or "__signature__" in vars(function)
+
+
 class Definitions:
     def __init__(self, remote: Remote, names: LibraryNames) -> None:
         self._aliases, self._is_proxy, self._names = remote.aliases, remote.holds, names
@@ -45,20 +49,25 @@ class Definitions:
         parameters, annotations = describe_signature(function, reveal_defaults=False)
         return parameters, tuple((name, hint) for name, hint in annotations if self._is_public_hint(hint, whole=True))
 
+    def qualname(self, function: types.FunctionType) -> str:
+        name = function.__qualname__
+        if name != getattr(function.__code__, "co_qualname", name) and not (_is_wrapper(function) or "<" in name):
+            # The test has chosen it.
+            return name
+        return self._aliases.qualname(name) if name.endswith(f".{function.__name__}") else function.__name__
+
     def describe_function(self, function: types.FunctionType) -> tuple[Any, ...]:
-        code, qualname = function.__code__, function.__qualname__
-        is_wrapper = "__wrapped__" in vars(function) or "__signature__" in vars(function)
-        is_chosen = qualname != getattr(code, "co_qualname", qualname) and not (is_wrapper or "<" in qualname)
+        code = function.__code__
         try:
             signature = self.signature(function)
         except (TypeError, ValueError):
             signature = None
         return (
-            (function.__name__, qualname if is_chosen else function.__name__, function.__doc__),
+            (function.__name__, self.qualname(function), function.__doc__),
             self.home(function),
             signature,
             next((kind for flag, kind in _KINDS.items() if code.co_flags & flag), "plain"),
-            is_wrapper,
+            _is_wrapper(function),
         )
 
     def _is_public_hint(self, hint: Any, *, whole: bool = False) -> bool:

@@ -1,14 +1,15 @@
 """The judge's objects that tests have handed to the subject, each for the length of one test."""
 
+import functools
 import io
 import itertools
 import pickle
 import types
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..wire import specials
-from ..wire.calls import exception_parts
+from ..wire.calls import exception_parts, flatten
 from ..wire.codec import Node, Writer
 from ..wire.peer import Notice
 from ..wire.values import frozen_time_value, value_beneath
@@ -36,6 +37,12 @@ class Grant:
     pickled: bytes = b""
     #: For a mock's class, of which each mock has its own: the class that the mock claims to be of.
     spec: type | None = None
+
+
+class Shown(NamedTuple):
+    """A function that the subject may inspect. That gives no right to call it."""
+
+    function: types.FunctionType
 
 
 class Grants:
@@ -92,9 +99,10 @@ class Grants:
             grant = self.grant(value, usable=True)
             grant.passed = True
             return ["class", grant.number]
-        if cls is types.FunctionType:
-            parts = self.definitions.describe_function(value)
-            return ["function", self.grant(value, usable=True).number, *writer.write_all(parts)]
+        if cls is types.FunctionType or cls is Shown:
+            function = value.function if cls is Shown else value
+            parts = self.definitions.describe_function(function)
+            return ["function", self.grant(function, usable=cls is not Shown).number, *writer.write_all(parts)]
         if (alias := alias_parts(value)) is not None:
             return ["alias", 0, *writer.write_all(alias)]
         if cls is Namespace:
@@ -103,6 +111,8 @@ class Grants:
             return ["property", 0, *writer.write_all((value.fget, value.fset, value.fdel))]
         if cls in (classmethod, staticmethod):
             return [cls.__name__, 0, writer.write(value.__func__)]
+        if cls is functools.partialmethod:
+            return ["partialmethod", 0, *writer.write_all((value.func, *flatten(value.args, value.keywords)))]
         if cls is types.TracebackType:
             return None
         if issubclass(cls, BaseException) and self.names.of(cls):

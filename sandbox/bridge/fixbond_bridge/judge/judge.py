@@ -46,7 +46,7 @@ class Judge:
         self.ambient = Ambient(tests, ledger, self.proxies.holds, self.on_import)
         self._arrays = Arrays(parity=0)
         self._loops = EventLoops(self.proxies.remote)
-        self._callbacks = Callbacks(self.grants, tests, ledger)
+        self._callbacks = Callbacks(self.grants, tests, self.proxies.remote)
 
     def ask(self, operation: str, *arguments: Any) -> Any:
         if self.allowance < 0:
@@ -83,6 +83,7 @@ class Judge:
         self.peer.identities.switch(False)
         self.grants.revoke()
         self.proxies.remote.commitments.end_test()
+        self.proxies.remote.deep_copies.end_test()
         self.allowance, self.last_raised = sys.maxsize, ""
 
     def write_handle(self, value: Any, writer: Writer) -> Node:

@@ -11,6 +11,7 @@ from ..places import REPO, is_inside
 from ..wire import specials
 from ..wire.calls import fetch_signature, flatten
 from ..wire.values import VALUE_BY_TYPE
+from .class_decorators import ClassDecorators
 from .comparisons import Comparisons
 from .predicates import ARRAY_HOOKS, is_predicate, predicate_of_object, require_array_hook
 from .remote import Remote
@@ -55,8 +56,8 @@ class _Member:
 
 
 class Members:
-    def __init__(self, remote: Remote) -> None:
-        self._remote = remote
+    def __init__(self, remote: Remote, decorators: ClassDecorators) -> None:
+        self._remote, self._decorators = remote, decorators
         self._comparisons = Comparisons(remote)
 
     def of(self, original: Original, names: tuple[str, ...]) -> dict[str, Any]:
@@ -100,6 +101,8 @@ class Members:
         def forward(proxy: Any, /, *args: Any, **kwargs: Any) -> Any:
             flat = flatten(args, kwargs) if kwargs else (None, *args)
             if name == "__call__" and type(proxy) is original.mirror:
+                if len(args) == 1 and issubclass(type(args[0]), type) and not kwargs:
+                    return self._decorators.call(proxy, args[0], sys._getframe(1))
                 return ask("call", proxy, *flat)
             return ask("invoke", original.mirror, name, proxy, *flat)
 
@@ -176,7 +179,7 @@ class Members:
             if name in ("send", "throw") and type(proxy).__name__ in _STEPPED and not _is_sent_by_test(name):
                 # Not as a call, since each of these ends in StopIteration.
                 return functools.partial(remote.invoke, type(proxy), name, proxy)
-            if name == "__module__":
+            if name in ("__module__", "__qualname__"):
                 return remote.aliases.restore(ask("get", proxy, name))
             if name in ARRAY_HOOKS:
                 require_array_hook(remote, type(proxy), name)
@@ -185,7 +188,9 @@ class Members:
         def reduce(proxy: Any, protocol: int) -> tuple[Any, ...]:
             caller = sys._getframe(1)
             if caller.f_globals.get("__name__") == "copy":
-                return (lambda: ask("call_named", "copy", caller.f_code.co_name, None, proxy)), ()
+                if caller.f_code.co_name == "deepcopy":
+                    return functools.partial(remote.deep_copies.of_proxy, proxy, caller.f_locals["memo"]), ()
+                return (lambda: ask("call_named", "copy", "copy", None, proxy)), ()
             return sys.modules["pickle"].loads, (ask("call_named", "pickle", "dumps", None, proxy, protocol),)
 
         def names(proxy: Any) -> list[str]:

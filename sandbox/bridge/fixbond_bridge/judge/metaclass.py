@@ -6,8 +6,10 @@ import types
 from typing import Any, Protocol
 
 from ..wire.calls import fetch_signature
+from .class_decorators import ClassDecorators
 from .predicates import ARRAY_HOOKS, member_of_namespace
 from .remote import Remote
+from .sent_classes import SentClasses
 from .test_code import TestCode, steers_runner
 
 _LOCAL = frozenset(
@@ -17,16 +19,14 @@ _LOCAL = frozenset(
     # An `ExitStack` takes these from the class, and must meet the check on what they swallow.
     | {"__exit__", "__aexit__"}
 )
-# These describe the judge's class, or would name a hidden test.
-_NOT_SENT = frozenset(
-    {"__classcell__", "__classdictcell__", "__dict__", "__weakref__", "__qualname__", "__module__", "__orig_bases__"}
-    | {"__firstlineno__", "__static_attributes__", "__annotate_func__", "__abstractmethods__", "_abc_impl"}
-)
 _NOT_KEPT = frozenset({"__slots__", "__init_subclass__", "__del__", "__getattribute__", "__getattr__"})
 _AT_CREATION = frozenset({"__classcell__", "__classdictcell__", "__qualname__", "__module__", "__doc__"})
 
 
 class Registry(Protocol):
+    sent: SentClasses
+    decorators: ClassDecorators
+
     def adopt(self, number: int, mirror: type) -> None: ...
 
 
@@ -35,30 +35,12 @@ def class_special(remote: Remote, name: str) -> Any:
     return lambda cls, *args: remote.ask("invoke_on_class", cls, name, None, *args)
 
 
-def _sendable(remote: Remote, namespace: Any) -> tuple[tuple[str, Any], ...]:
-    kept = ((k, v) for k, v in namespace.items() if k not in _NOT_SENT and type(v) is not types.MemberDescriptorType)
-    return (("__module__", remote.aliases.of(namespace.get("__module__"))), *kept)
-
-
 def mirror_metaclass(remote: Remote, tests: TestCode, registry: Registry) -> type[type]:
     ask = remote.ask
-    rebuilt: dict[type, Any] = {}
-
-    def remote_base(base: type) -> Any:
-        """A test's mixin is built again in the subject, where the subclass's instances live."""
-        if remote.holds(base) or not tests.owns_module(base.__module__):
-            return base
-        if base not in rebuilt:
-            bases = tuple(map(remote_base, base.__bases__))
-            rebuilt[base] = ask(
-                "call_named", "builtins", "type", None, base.__name__, bases, dict(_sendable(remote, vars(base)))
-            )
-        return rebuilt[base]
 
     class MirrorType(type):
         def __new__(mcs, name: str, bases: tuple[type, ...], namespace: dict[str, Any], **keywords: Any) -> Any:
-            members, is_global = _sendable(remote, namespace), "<" not in namespace.get("__qualname__", "<")
-            number = ask("subclass", name, tuple(map(remote_base, bases)), members, (*keywords.items(),), is_global)
+            number = registry.sent.send(name, bases, namespace, keywords)
             # An abstract base would bring a second metaclass. The subject's class has it, which is what counts.
             local = tuple(base for base in bases if remote.holds(base) or type(base) is type)
             cls: Any = type.__new__(mcs, name, local, {k: v for k, v in namespace.items() if k in _AT_CREATION})
@@ -70,8 +52,6 @@ def mirror_metaclass(remote: Remote, tests: TestCode, registry: Registry) -> typ
             for base in bases:
                 if isinstance(base, abc.ABCMeta):
                     base.register(cls)
-            if type(number) is not int:
-                raise remote.ledger.cannot_cross("the subject did not build a test's subclass")
             registry.adopt(number, cls)
             return cls
 
@@ -79,6 +59,8 @@ def mirror_metaclass(remote: Remote, tests: TestCode, registry: Registry) -> typ
             pass
 
         def __call__(cls, /, *args: Any, **kwargs: Any) -> Any:
+            if len(args) == 1 and issubclass(type(args[0]), type) and not kwargs:
+                return registry.decorators.call(cls, args[0], sys._getframe(1))
             return remote.commitments.construct(cls, args, kwargs)
 
         def __getattribute__(cls, name: str) -> Any:

@@ -10,10 +10,12 @@ from ..wire.containers import CONTAINER_BY_TYPE
 from ..wire.errors import Malformed
 from ..wire.standard_classes import ABSTRACT, disguise_for
 from ..wire.values import VALUE_BY_TYPE
+from .class_decorators import ClassDecorators
 from .members import Members, Original
 from .metaclass import class_special, mirror_metaclass
 from .predicates import ARRAY_HOOKS
 from .remote import Remote
+from .sent_classes import SentClasses
 from .test_code import TestCode
 from .twins import Twins
 
@@ -47,7 +49,9 @@ def _checked(parts: Any) -> Description:
 class Mirrors:
     def __init__(self, remote: Remote, tests: TestCode) -> None:
         self._remote = remote
-        self._members = Members(remote)
+        self.sent = SentClasses(remote, tests)
+        self.decorators = ClassDecorators(remote, tests, self)
+        self._members = Members(remote, self.decorators)
         self._twins = Twins(tests, remote.holds)
         self._metaclass = mirror_metaclass(remote, tests, self)
         self._mirrors: dict[int, type] = {}
@@ -59,14 +63,32 @@ class Mirrors:
         self.mirror(number)
         return self._values[number]
 
-    def mirror(self, number: int, depth: int = 0) -> type:
+    def mirror(self, number: int, depth: int = 0, mixins: tuple[type, ...] = ()) -> type:
         if number not in self._mirrors:
             if depth > _MAX_INHERITANCE_DEPTH:
                 raise Malformed("a class inherits without end")
             description = _checked(self._remote.ask("describe", number))
             bases = [self.mirror(base, depth + 1) for base in description.bases]
-            self.adopt(number, *self._build(description, bases))
+            self.adopt(number, *self._build(description, [*mixins, *bases]))
         return self._mirrors[number]
+
+    def move(self, cls: type) -> type:
+        """Build a test's class again in the subject, and return its mirror."""
+        namespace = {**vars(cls), "__qualname__": cls.__qualname__}
+        number = self.sent.send(cls.__name__, cls.__bases__, namespace, {})
+        if number in self._mirrors:
+            raise self._remote.ledger.cannot_cross("the subject did not build a test's class")
+        mixins = (base for base in cls.__bases__ if self.sent.is_mixin(base) and type(base) is type)
+        mirror = self.mirror(number, mixins=tuple(mixins))
+        for label in ("__module__", "__qualname__"):
+            type.__setattr__(mirror, label, namespace[label])
+        return mirror
+
+    def refresh(self, mirror: type) -> None:
+        """Give the mirror of a test's class the members that a decorator has left it with."""
+        description = _checked(self._remote.ask("describe", self._remote.numbers[id(mirror)]))
+        for name, member in self._namespace(Original(None, False, None, mirror), description).items():
+            type.__setattr__(mirror, name, member)
 
     def adopt(self, number: int, mirror: type, twin: type | None = None) -> None:
         with self._lock:
@@ -88,8 +110,7 @@ class Mirrors:
         )
         original = Original(twin, inherits, disguise_for(name))
         namespace = {
-            **self._members.of(original, description.members),
-            **dict.fromkeys(specials.FORWARDED.intersection(description.absent)),
+            **self._namespace(original, description),
             "__module__": description.module,
             "__qualname__": description.qualname,
             "__doc__": description.doc,
@@ -102,6 +123,10 @@ class Mirrors:
         if name in ABSTRACT:
             abc.ABCMeta.register(ABSTRACT[name], mirror)  # type: ignore[arg-type]
         return mirror, twin
+
+    def _namespace(self, original: Original, description: Description) -> dict[str, Any]:
+        absent = dict.fromkeys(specials.FORWARDED.intersection(description.absent))
+        return {**self._members.of(original, description.members), **absent}
 
     def metaclass_for(self, bases: list[type], class_specials: tuple[str, ...] = ()) -> type[type]:
         inherited = list(dict.fromkeys(type(base) for base in bases if isinstance(base, self._metaclass)))

@@ -9,6 +9,7 @@ from ..wire.draining import Batch, Drains
 from ..wire.values import value_beneath
 from .aliases import Aliases
 from .commitments import Commitments
+from .deep_copies import DeepCopies
 from .ledger import Ledger
 from .lookups import Lookups
 
@@ -28,6 +29,7 @@ class Remote:
         self.numbers: dict[int, int] = {}
         self.aliases = Aliases(ask, ledger)
         self.commitments = Commitments(ask, ledger, self.numbers, newest)
+        self.deep_copies = DeepCopies(ask)
         self.drains = Drains(self._fetch_batch)
         self.lookups = Lookups(ask, self.numbers, ledger.cannot_cross)
 

@@ -12,6 +12,7 @@ from typing import NoReturn
 from ..bundle import install, receive_bundle
 from ..places import PEER_DESCRIPTOR
 from ..wire.lanes import accept_lanes
+from .exact_types import show_exact_types
 from .subject import Subject
 
 
@@ -22,6 +23,7 @@ def _leave(_cause: str) -> NoReturn:
 def main() -> None:
     end_loading()
     install(receive_bundle())
+    show_exact_types()
     sys.argv[:] = ["pytest"]
     lanes = accept_lanes(PEER_DESCRIPTOR, _leave)
     Subject(lanes).peer.serve(lanes.main)

@@ -13,9 +13,10 @@ _snapshots: list[Any] = []
 
 def settle(definition: Any, name: str, home: Home) -> None:
     alias, is_global = home
-    module = sys.modules.get(alias) or sys.modules.setdefault(alias, types.ModuleType(alias))
+    owner = sys.modules.get(alias) or sys.modules.setdefault(alias, types.ModuleType(alias))
     if is_global:
-        setattr(module, name, definition)
+        scope, _, name = name.rpartition(".")
+        setattr(vars(owner).setdefault(scope, types.SimpleNamespace()) if scope else owner, name, definition)
 
 
 def reduce_to_snapshot(snapshot: Any) -> tuple[Any, ...]:

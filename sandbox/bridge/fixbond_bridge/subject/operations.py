@@ -13,7 +13,9 @@ from ..wire.containers import container_beneath
 from ..wire.draining import Batch, take_batch
 from ..wire.standard_classes import name_of
 from .bindings import Bindings
+from .deep_copies import Copying, deep_copy
 from .exports import Exports
+from .homes import settle
 from .probes import probe
 from .stubs import Stubs
 from .subclasses import build_subclass
@@ -40,11 +42,13 @@ class Operations:
     set = staticmethod(setattr)
     delete = staticmethod(delattr)
     probe = staticmethod(probe)
+    begin_copying = Copying
+    deep_copy = staticmethod(deep_copy)
 
     def __init__(self, exports: Exports, bindings: Bindings, stubs: Stubs) -> None:
         self._exports = exports
         self.look_up = bindings.look_up
-        self.function_at = stubs.function_at
+        self.stub_at = stubs.stub_at
 
     def idle(self) -> None:
         """Do nothing. The message and its answer still carry their trailers."""
@@ -103,6 +107,9 @@ class Operations:
 
     def subclass(self, *definition: Any) -> int:
         return self._exports.number(build_subclass(*definition))
+
+    def settle(self, alias: str, qualname: str, value: Any) -> None:
+        settle(value, qualname, (alias, True))
 
     def content(self, value: Any) -> Any:
         """Return a collection's items in the exact built-in type."""

@@ -1,6 +1,8 @@
 """Classes whose instances stand for the judge's objects, and pass every use on to it."""
 
 import contextlib
+import enum
+import types
 from collections.abc import Callable
 from typing import Any
 
@@ -9,6 +11,8 @@ from ..wire.calls import fetch_signature, flatten
 from ..wire.draining import Drains
 from ..wire.peer import Peer
 from ..wire.values import value_beneath
+from .class_members import ClassMembers
+from .deep_copies import copying_of
 from .homes import reduce_to_snapshot, settle
 
 _OWN_TO_CLASS = frozenset(dir(type)) | {"__weakref__", "__slots__", "__class_getitem__", "__copy__", "_abc_impl"}
@@ -25,6 +29,14 @@ class StubType(type):
         return _asker(cls)("call", cls, *flatten(args, kwargs))
 
     def __getattribute__(cls, name: str) -> Any:
+        own = specials.members_of(cls)
+        if name == "__class__":
+            return own.get("__metaclass__") or type(cls)
+        if name in ("__dict__", "__annotations__") and own.get("__shows_members__"):
+            members = ClassMembers(_asker(cls), cls)
+            return types.MappingProxyType(members) if name == "__dict__" else members.get(name, {})
+        if name == "__members__" and issubclass(type(cls), _EnumStubType):
+            return types.MappingProxyType(dict(cls._member_map_))
         if name in _OWN_TO_CLASS or name in specials.FORWARDED:
             return type.__getattribute__(cls, name)
         return _get(_asker(cls), cls, name)
@@ -37,15 +49,24 @@ class _DerivedStubType(StubType):
     """Lists a library's classes after `object`: `isinstance` finds them, and none of their code runs here."""
 
     def mro(cls) -> list[type]:
-        return list(dict.fromkeys([*type.mro(cls), *type.__getattribute__(cls, "__dict__").get("__library__", ())]))
+        return list(dict.fromkeys([*type.mro(cls), *specials.members_of(cls).get("__library__", ())]))
+
+
+class _EnumStubType(_DerivedStubType):
+    """An enum's own ways to list and find its members, which only read the class's attributes."""
+
+    __iter__, __reversed__, __len__, __bool__, __getitem__, __contains__ = (
+        vars(enum.EnumMeta)[f"__{name}__"] for name in ("iter", "reversed", "len", "bool", "getitem", "contains")
+    )
 
 
 def _derive(name: str, bases: tuple[type, ...], namespace: dict[str, Any], library: tuple[type, ...]) -> type:
     inert = tuple(base for base in library if not {"__del__", "__getattr__"} & vars(base).keys())
+    metaclass = _EnumStubType if issubclass(namespace["__metaclass__"] or type, enum.EnumMeta) else _DerivedStubType
     for first in range(len(inert)):
         # A class that is written in C, or has slots, needs another layout than a stub's.
         with contextlib.suppress(TypeError):
-            return _DerivedStubType(name, bases, {**namespace, "__library__": inert[first:]})
+            return metaclass(name, bases, {**namespace, "__library__": inert[first:]})
     return StubType(name, bases, namespace)
 
 
@@ -96,8 +117,8 @@ def _attribute_access(
         "__getattribute__": get,
         "__setattr__": set_,
         "__delattr__": lambda self, name: peer.ask("delete", self, name),
-        "__copy__": lambda self: peer.ask("copy", self, False),
-        "__deepcopy__": lambda self, _memo: peer.ask("copy", self, True),
+        "__copy__": lambda self: peer.ask("copy", self, None),
+        "__deepcopy__": lambda self, memo: peer.ask("copy", self, copying_of(memo)),
         "__reduce_ex__": lambda self, _protocol: reduce_to_snapshot(peer.ask("snapshot", self)),
     }
 
@@ -109,8 +130,9 @@ def build_stub_class(
     class_by_number: Callable[[int], type],
     description: tuple[Any, ...],
 ) -> type:
-    name, home, base_numbers, native, abstract, library, disguise, forwarded, absent, overridden = description
+    name, home, base_numbers, native, abstract, library, disguise, forwarded, absent, overridden, *of_class = description
     namespace: dict[str, Any] = {"__module__": home[0], "__bridge__": peer.ask}
+    namespace["__metaclass__"], namespace["__shows_members__"] = of_class
     namespace.update({special: _special(peer, drains, number_of, special) for special in forwarded})
     namespace.update(dict.fromkeys(absent))
     # An immutable value is all here, so only what the test's class adds to it needs the judge.

@@ -7,7 +7,7 @@ import pickle
 import typing
 from typing import Any
 
-from ..wire.calls import flatten, rebuild_exception
+from ..wire.calls import apply, flatten, rebuild_exception
 from ..wire.codec import Node, Reader
 from ..wire.containers import container_beneath
 from ..wire.draining import Drains
@@ -81,6 +81,9 @@ class Stubs:
     def _make_exception(self, _number: int, cls: type[BaseException], args: Any, attributes: Any) -> BaseException:
         return rebuild_exception(cls, args, attributes)
 
+    def _make_partialmethod(self, _number: int, function: Any, names: Any, *values: Any) -> Any:
+        return apply(functools.partialmethod, names, function, *values)
+
     def _make_loop(self, _number: int) -> Any:
         return self._loops.make_twin()
 
@@ -102,7 +105,7 @@ class Stubs:
         settle(stub, stub.__name__, home)
         return stub
 
-    def function_at(self, address: int) -> Any:
+    def stub_at(self, address: int) -> Any:
         return self._stubs.get(self._numbers.get(address, 0))
 
     def _make_object(self, number: int, class_number: int, *parts: Any) -> Any:

@@ -6,6 +6,7 @@ from typing import Any
 
 from ..wire.containers import container_beneath
 from ..wire.leaves import leaf_text
+from ..wire.specials import members_of
 from ..wire.values import value_beneath
 
 #: For each path of attribute names, the text of every plain value that is found there.
@@ -18,7 +19,7 @@ _MAX_DEPTH = 6
 def fields_of(value: Any) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     for cls in type(value).__mro__:
-        for name, member in vars(cls).items():
+        for name, member in members_of(cls).items():
             if type(member) is types.MemberDescriptorType or name == "__dict__":
                 try:
                     found = member.__get__(value) if type(member) is not property else {}

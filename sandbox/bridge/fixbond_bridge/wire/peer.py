@@ -12,6 +12,7 @@ from .links import Copy, Links
 from .messages import ASK, RAISE, RETURN, RETURN_ARGUMENT, Message, dump_message, parse_message
 from .plain import JSON_SCALARS, read_plain, write_plain, write_plain_trailer
 from .reading import Reading
+from .stack_room import require_room
 
 Notice = tuple[Any, ...]
 
@@ -53,6 +54,7 @@ class Peer:
         return self.request(operation, arguments)
 
     def request(self, operation: str, arguments: Sequence[Any]) -> Any:
+        require_room()
         lane, serial = self._lanes.current(), next(self._serials)
         given = self._send(lane, ASK, serial, operation, arguments, [])
         while True:

@@ -1,5 +1,8 @@
 """The special methods that cross, by what they mean."""
 
+from collections.abc import Callable, Mapping
+from typing import Any
+
 
 def _dunders(names: str) -> frozenset[str]:
     return frozenset(f"__{name}__" for name in names.split())
@@ -34,10 +37,14 @@ def is_dunder(name: str) -> bool:
     return name[:2] == name[-2:] == "__"
 
 
+#: A class's own `__dict__`, whatever its metaclass would give for that.
+members_of: Callable[[type], Mapping[str, Any]] = vars(type)["__dict__"].__get__
+
+
 def special_of(cls: type, name: str) -> object:
     """Look a method up as the interpreter does for an operator: on the class alone. Return None if it has none."""
     for base in cls.__mro__:
-        members = base.__dict__
+        members = members_of(base)
         if name in members:
             return members[name]
     return None
