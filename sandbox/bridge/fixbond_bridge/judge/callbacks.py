@@ -95,12 +95,10 @@ class Callbacks:
     def _get(self, grant: Grant, name: str) -> Any:
         if type(name) is str and (checked := self._checked_method(grant.value, name)):
             return checked
-        if type(grant.value) is types.MethodType and type(function := grant.value.__func__) is types.FunctionType:
-            # `inspect` tells a method's kind from its function.
-            if type(name) is str and name == "__func__" and self._tests.owns_module(function.__module__):
+        if type(name) is str and name == "__func__" and type(grant.value) is types.MethodType:
+            function = grant.value.__func__
+            if type(function) is types.FunctionType and self._tests.owns_module(function.__module__):
                 return Shown(function)
-            if type(name) is str and name == "__qualname__":
-                return self._grants.definitions.qualname(function)
         if type(name) is str and self._allowed.can_read(grant.value, name):
             return getattr(grant.value, name)
         # Probing for what is not there, as hasattr does, is no attempt at anything.

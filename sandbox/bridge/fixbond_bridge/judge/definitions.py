@@ -43,7 +43,11 @@ class Definitions:
         name = definition.__module__
         module = sys.modules.get(name) if type(name) is str else None
         names = {} if module is None or self._is_proxy(module) else vars(module)
-        return self._aliases.of(name), names.get(definition.__name__) is definition
+        # `__set_name__` is given a class before the class has been bound to its name.
+        unbound = (
+            definition if definition.__qualname__ == definition.__name__ and isinstance(definition, type) else None
+        )
+        return self._aliases.of(name), names.get(definition.__name__, unbound) is definition
 
     def signature(self, function: Any) -> Signature:
         parameters, annotations = describe_signature(function, reveal_defaults=False)

@@ -111,7 +111,8 @@ class Judge:
         return self.grants.get(node[1]) if node[0] == "yours" else self.proxies.read(node, reader)
 
     def perform(self, operation: str, arguments: list[Any]) -> Any:
-        if self.allowance < 0:
+        # The subject needs a description to read the very exception that stops the test.
+        if self.allowance < 0 and operation != "describe":
             self._stop_chatter()
         if operation == "steer_task":
             return self._loops.steer_task(*arguments)

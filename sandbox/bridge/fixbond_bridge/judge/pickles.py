@@ -34,7 +34,7 @@ def _places_of(tests: TestCode, proxy: Any) -> Iterator[tuple[str, str]]:
 def _dumps_in_subject(judge: Judge, proxy: Any, flat: tuple[Any, ...]) -> Any:
     try:
         return judge.ask("call_named", "pickle", "dumps", *flat)
-    except pickle.PicklingError:
+    except Exception:
         # What a decorator has returned is pickled by the name that it has in the test's module.
         places = list(_places_of(judge.tests, proxy))
         if not places:

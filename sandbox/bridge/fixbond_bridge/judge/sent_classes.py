@@ -21,7 +21,9 @@ class SentClasses:
     def send(self, name: str, bases: tuple[type, ...], namespace: dict[str, Any], keywords: dict[str, Any]) -> int:
         """Return the subject's number for the class."""
         members, is_global = self._sendable(namespace), "<" not in namespace.get("__qualname__", "<")
-        number = self._remote.ask("subclass", name, (*map(self._base, bases),), members, (*keywords.items(),), is_global)
+        number = self._remote.ask(
+            "subclass", name, (*map(self._base, bases),), members, (*keywords.items(),), is_global
+        )
         if type(number) is not int:
             raise self._remote.ledger.cannot_cross("the subject did not build a test's class")
         return number

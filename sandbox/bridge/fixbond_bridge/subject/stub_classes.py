@@ -20,6 +20,8 @@ _OWN_TO_INSTANCE = frozenset(
     {"__class__", "__module__", "__traceback__", "__cause__", "__context__", "__suppress_context__", "__notes__"}
     | {"with_traceback", "add_note", "__reduce__", "__reduce_ex__"}
 )
+#: A bound method has these from its function, whose stub has them in turn.
+_OF_FUNCTION = frozenset({"__qualname__", "__code__", "__defaults__", "__kwdefaults__", "__annotations__"})
 
 
 class StubType(type):
@@ -105,6 +107,8 @@ def _attribute_access(
         if name == "close" and number_of(self) is None:
             # The collector closes what a generator was waiting on, which can be long after the test.
             return lambda: None
+        if name in _OF_FUNCTION and type(self).__name__ == "method":
+            return getattr(peer.ask("get", self, "__func__"), name)
         return _get(peer.ask, self, name)
 
     def set_(self: Any, name: str, value: Any) -> None:
@@ -130,7 +134,9 @@ def build_stub_class(
     class_by_number: Callable[[int], type],
     description: tuple[Any, ...],
 ) -> type:
-    name, home, base_numbers, native, abstract, library, disguise, forwarded, absent, overridden, *of_class = description
+    name, home, base_numbers, native, abstract, library, disguise, forwarded, absent, overridden, *of_class = (
+        description
+    )
     namespace: dict[str, Any] = {"__module__": home[0], "__bridge__": peer.ask}
     namespace["__metaclass__"], namespace["__shows_members__"] = of_class
     namespace.update({special: _special(peer, drains, number_of, special) for special in forwarded})

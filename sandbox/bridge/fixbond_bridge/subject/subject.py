@@ -82,4 +82,4 @@ class Subject:
         return place
 
     def unreadable(self, cause: Exception) -> Exception:
-        return CannotCross(f"the code under test cannot be given this value: {cause!r}")
+        return CannotCross(f"the code under test cannot be given this value: {type(cause).__name__}: {cause}"[:500])
