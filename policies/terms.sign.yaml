@@ -13,12 +13,15 @@ facts:
   taskScreening: screening
   taskOwner: name
   taskErased: bool
+  taskWarnings: int
+  taskApproved: bool
   actorActionsLastHour: int
 
 rules:
   task_is_admitted: taskScreening in ["proven", "unproven"] && !taskErased
   # Nobody has shown that an unproven task can be solved, so the agent risks nothing on it.
   unproven_takes_no_deposit: taskScreening != "unproven" || parameters.deposit == 0
+  warnings_are_approved: taskWarnings == 0 || taskApproved
   bounty_is_positive: parameters.bounty > 0
   bond_at_most_bounty: parameters.bond <= parameters.bounty
   reviewer_on_roster: parameters.reviewer in roster
@@ -72,6 +75,8 @@ examples:
       taskScreening: proven
       taskOwner: client-1
       taskErased: false
+      taskWarnings: 0
+      taskApproved: false
       actorActionsLastHour: 999
     expect: allow
   - name: a bond one unit over the bounty
@@ -89,6 +94,13 @@ examples:
   - name: an unproven task without one
     parameters: { deposit: "0" }
     facts: { taskScreening: unproven }
+    expect: allow
+  - name: a warning that the client has not approved
+    facts: { taskWarnings: 1 }
+    expect: deny
+    broken: [warnings_are_approved]
+  - name: warnings that the client has approved
+    facts: { taskWarnings: 3, taskApproved: true }
     expect: allow
   - name: a task that screening refused
     facts: { taskScreening: not_admitted }

@@ -11,6 +11,7 @@ import {
 } from "../../verifier-js/format/statement.js";
 import { countEvidence } from "../verdict/counts.js";
 import type { Judgement } from "../verdict/judging/judgement.js";
+import { fairnessOf } from "../verdict/screening/fairness.js";
 import { jsonDigest, saltedDigest } from "../verdict/screening/seal.js";
 
 /** A judgement, or its like for a submission that never reached a sandbox. */
@@ -38,6 +39,7 @@ export function makeStatement(judgement: Findings, now: Date): Statement {
         admitted: evidence.screening === "proven" || evidence.screening === "unproven",
         proven: evidence.screening === "proven",
         approved: false,
+        ...fairnessOf(seal),
       },
       candidate: {
         tree: judgement.candidateTree,

@@ -12,7 +12,7 @@ import {
   text,
   verdict,
 } from "./scalars.js";
-import { limits, testSets } from "./task.js";
+import { fairness, limits, testSets } from "./task.js";
 
 /** `unfunded` has signed terms and no money yet, and `lapsed` never got any. The others are the ledger's states. */
 export const JOB_STATES = ["unfunded", "lapsed", "open", "claimed", "submitted", "judged", "held", "settled"] as const;
@@ -84,6 +84,7 @@ export const jobSummary = z.object({
   stage: stage.nullable(),
   terms,
   proven: z.boolean(),
+  ...fairness.shape,
   approved: z.boolean(),
   deadline: ledgerTime.nullable(),
   agent: address.nullable(),

@@ -9,6 +9,13 @@ export const testSets = z.object({
 
 export const limits = z.object({ seconds: z.number(), memoryMb: z.number() });
 
+/** What screening found of the tests, in counts that anyone may see. */
+export const fairness = z.object({
+  /** How the tests fared against wrong fixes that screening derived. Null if that was not measured. */
+  strength: z.object({ tried: count, caught: count, undecided: count }).nullable(),
+  warnings: count,
+});
+
 export const taskSummary = z.object({
   id: uuid,
   title: z.string(),
@@ -17,6 +24,7 @@ export const taskSummary = z.object({
   digest: digest.nullable(),
   /** Whether a reference showed that the hidden tests can pass. */
   proven: z.boolean(),
+  ...fairness.shape,
   approvedAt: instant.nullable(),
   createdAt: instant,
 });

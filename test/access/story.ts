@@ -73,6 +73,9 @@ export async function playStory(world: World, visits: Visits) {
   await eventually(() => expect(reports.size).toBe(AUDIENCES.length));
   await reach("screening");
   await worker.finish();
+  for (const task of Object.values(tasks)) {
+    await owner.approveTask({ task, body: { digest: (await owner.getTask({ task })).digest! } });
+  }
 
   for (const plot of PLOTS) {
     const invited = plot.audience === "invited" ? [cast.agent.address, cast.invitee.address] : undefined;

@@ -33,6 +33,8 @@ function counts(random: Random): Trial {
       () => (group().passed = 0),
       () => (predicate.counts.runs = random.below(2)),
       () => (predicate.task[random.pick(["admitted", "proven", "approved"])] = random.oneIn(2)),
+      () => (predicate.task.strength = random.pick([null, 3, { tried: 2 }, { tried: 2, caught: 1, undecided: 0 }])),
+      () => (predicate.task.warnings = random.pick([0, 2, -1, null, "1"])),
       () => (predicate.environment = random.pick([null, sha256("environment")])),
       () => (predicate.candidate.setAside.total = random.below(3)),
     ])();

@@ -5,7 +5,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "vitest";
 import { ApiError, type JobView } from "../../services/client/index.js";
 import type { Call } from "../../services/escrow/calls.js";
-import { packTask } from "../../services/verdict/archive/pack-task.js";
 import { sha256 } from "../../services/verdict/tree/tree.js";
 import { decisionDigest, decisionOf, type Outcome } from "../../verifier-js/format/decision.js";
 import { RIGHT, smallTask, WRONG } from "../gate/small-task.js";
@@ -63,12 +62,10 @@ export async function gatherParties({ url, operator, chain, skip }: Deployment, 
     return made;
   }
 
-  async function unprovenTask(): Promise<string> {
+  function unprovenTask(): Promise<string> {
     const folder = smallTask();
     rmSync(join(folder, "reference.patch"));
-    const { id: task } = await client.client.uploadTask({ body: await packTask(folder) });
-    await eventually(async () => expect((await client.client.getTask({ task })).screening).toBeTruthy());
-    return task;
+    return admittedTask(client.client, folder);
   }
 
   const [client, reviewer] = await Promise.all([party("client"), party("reviewer")]);

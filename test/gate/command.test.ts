@@ -52,11 +52,17 @@ test.each([
     ["--wallet", "./agent.json"],
   ];
   await json(0, "gate", "roster", "add", wallets.reviewer.address);
-  const signed = await json(
-    0,
-    ...["gate", "terms", smallTask(), "--client", client, "--reviewer", wallets.reviewer.address, "--invite", agent],
-    ...["--bounty", "12.5", "--deposit", "1", "--dispute-window", window, "--out", "terms.json", ...bare],
-  );
+  const terms = (status: number, task: string) =>
+    json(
+      status,
+      ...["gate", "terms", task, "--client", client, "--reviewer", wallets.reviewer.address, "--invite", agent],
+      ...["--bounty", "12.5", "--deposit", "1", "--dispute-window", window, "--out", "terms.json", ...bare],
+    );
+  const [unapproved] = (await terms(3, smallTask())).diagnostics;
+  expect(unapproved.code).toBe("TASK_NOT_APPROVED");
+  const digest = /gate approve (\w+)/.exec(unapproved.hint)![1]!;
+  await json(0, "gate", "approve", digest, ...bare);
+  const signed = await terms(0, digest);
   expect(signed.terms).toMatchObject({ bounty: "12500000", deposit: "1000000", bond: "1250000" });
   if (chain === "local") for (const wallet of [asClient, asAgent]) await json(0, "escrow", "faucet", ...wallet);
   await json(0, "escrow", "fund", "terms.json", ...asClient);

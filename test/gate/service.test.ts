@@ -19,6 +19,7 @@ import { jobId } from "../../verifier-js/format/terms.js";
 import { verifyReceipt } from "../../verifier-js/index.js";
 import { BARE, edited } from "../policy/shipped.js";
 import { wallets } from "../support/chain.js";
+import { withFiles } from "../support/tasks.js";
 import { MARKER, RIGHT, WRONG } from "./small-task.js";
 import { storedText } from "./stored-text.js";
 import { AS, openWorld, refusalOf, runOnce, screenOnce, type TestJob, type World } from "./world.js";
@@ -223,14 +224,16 @@ describe("runs", () => {
 });
 
 test("an approval counts for every receipt that is drafted after it, and changes no other", async () => {
-  const { digest: task } = await world.addTask();
+  const small = loadTask(world.taskFolder);
+  const repo = withFiles(small.repo, { "tests/test_type.py": "import value\ndef test_type(): assert value.VALUE\n" });
+  const { digest: task } = await world.addTask({ ...small, repo });
   const [before, after] = [await world.job({ task }), await world.job({ task })];
   const { text } = await before.judge();
   await after.run();
   expect(await refusalOf(approveTask(gate, OTHER_CLIENT, task))).toBe("RULES_BROKEN by_its_owner");
   await approveTask(gate, AS.client, task);
   expect((await conclude(after)).task.approved).toBe(true);
-  expect((await conclude(before)).task.approved).toBe(false);
+  expect((await conclude(before)).task).toMatchObject({ approved: false, strength: null, warnings: 0 });
   expect((await issueReceipt(gate, AS.service, before.id)).text).toBe(text);
 });
 

@@ -14,6 +14,7 @@ import { changeRoster, setAddressOfAccount } from "../../services/gate/records/p
 import { openSecondCheck } from "../../services/gate/second-check/open-second-check.js";
 import { issueReceipt, postVerdict, uploadPatch } from "../../services/gate/steps/judge-job.js";
 import { signTerms } from "../../services/gate/steps/open-job.js";
+import { approveTask } from "../../services/gate/steps/own-task.js";
 import { createTask, runPatch } from "../../services/gate/steps/work-here.js";
 import { encryptedTaskStore } from "../../services/gate/tasks/encrypted-task-store.js";
 import type { RunReport, ScreeningReport, SealedTask } from "../../services/gate/tasks/interfaces.js";
@@ -26,6 +27,7 @@ import { serviceAddresses } from "../../services/signing/keys/service-addresses.
 import type { EvmSigner } from "../../services/signing/signers/signer.js";
 import { connect } from "../../services/store/connect.js";
 import type { Database } from "../../services/store/database.js";
+import { fairnessOf } from "../../services/verdict/screening/fairness.js";
 import { fileDigests, jsonDigest } from "../../services/verdict/screening/seal.js";
 import { loadTask } from "../../services/verdict/task/load-task.js";
 import type { Task } from "../../services/verdict/task/task.js";
@@ -129,9 +131,12 @@ export async function openWorld(kind: "chain" | "shadow", options: Partial<GateO
     await setAddressOfAccount(db, name, wallets[name].address);
   }
   const taskFolder = (folder ??= smallTask());
-  /** Uploads and screens a task, by default the same files as the first. */
-  const addTask = (files = loadTask(taskFolder), owner: Context = AS.client) =>
-    createTask(gate, owner, files, screenOnce);
+  /** Uploads and screens a task, by default the same files as the first, and approves any warnings. */
+  async function addTask(files = loadTask(taskFolder), owner: Context = AS.client) {
+    const created = await createTask(gate, owner, files, screenOnce);
+    if (created.seal.admitted && fairnessOf(created.seal).warnings > 0) await approveTask(gate, owner, created.digest);
+    return created;
+  }
   const { upload, digest: task } = await addTask();
   const send = (by: EvmSigner, call: Call) => escrow.send(by, call, randomUUID());
   const termsWith = (changes: Partial<Terms> = {}): Terms =>

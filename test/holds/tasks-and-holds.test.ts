@@ -91,6 +91,11 @@ it("screens an upload, and takes approval of that screening only", async () => {
   task = await until(() => client.client.getTask({ task: id }), "admitted");
   expect(task.screening).toMatchObject({ runs: 2, tests: { hidden: [`tests/test_value.py::test_${MARKER}`] } });
 
+  expect(task).toMatchObject({ strength: null, warnings: 2 });
+  expect(await problem(client.client.openJob({ body: { task: id, bounty: "1" } }))).toMatchObject({
+    ...{ status: 409, code: "TASK_NOT_APPROVED", message: expect.stringContaining("2 open warnings") },
+  });
+
   const approve = (digest: string) => client.client.approveTask({ task: id, body: { digest } });
   expect((await problem(approve("0".repeat(64)))).code).toBe("TASK_MISMATCH");
   const { approvedAt } = await approve(task.digest!);
@@ -113,6 +118,7 @@ it("answers for another's task as for a missing one", async () => {
 
 it("gives the agent no secret, and the client a diff that makes the receipt's tree", async () => {
   const named = await claimedJob();
+  expect(await agent.client.getJob(named)).toMatchObject({ strength: null, warnings: 2, approved: true });
   const download = await agent.client.downloadJob(named);
   const files = await readArchive(download);
   expect([...files.keys()]).toEqual([".base/value.py", "bug.md", "job.json", "repo/value.py", "task.yaml"]);

@@ -15,7 +15,7 @@ const OPTIONAL: Partial<Record<ActionType, string[]>> = {
   "patch.submit": ["job_takes_patch", "before_deadline", "size_in_bounds", "three_judged_submissions", "upload_quota"],
   "candidate.run": ["three_judged_submissions", "attempts_quota", "hourly_quota"],
   "hidden_tests.show": ["hourly_quota"],
-  "terms.sign": ["ten_minutes_to_submit_with_a_deposit", "hourly_quota"],
+  "terms.sign": ["warnings_are_approved", "ten_minutes_to_submit_with_a_deposit", "hourly_quota"],
   "task.screen": ["attempts_quota"],
   "task.approve": ["task_is_admitted"],
   "decision.post": ["receipt_is_posted"],

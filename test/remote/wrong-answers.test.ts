@@ -33,7 +33,7 @@ const service = {
 const account = { name: "acme", role: "client", address: address(3), createdAt: at };
 const task = {
   ...{ id: "00000000-0000-4000-8000-000000000000", title: "Bug", state: "admitted", digest: digest(4) },
-  ...{ proven: true, approvedAt: null, createdAt: at, screening: null },
+  ...{ proven: true, strength: null, warnings: 0, approvedAt: null, createdAt: at, screening: null },
 };
 const terms: Terms = {
   ...{ chainId: 0, contract: ledger.contract, salt: digest(5), task: task.digest, client: account.address },
@@ -55,7 +55,16 @@ function jobOf(given: Terms, changes = {}) {
   return {
     ...Object.fromEntries(unset.map((name) => [name, null])),
     ...{ id: jobId(given), title: "Bug", state: "open", terms: given, proven: true, approved: false, disputed: false },
-    ...{ createdAt: at, now: 1, bugReport: "", signature: "", keyRevoked: false, ...changes },
+    ...{
+      strength: null,
+      warnings: 0,
+      createdAt: at,
+      now: 1,
+      bugReport: "",
+      signature: "",
+      keyRevoked: false,
+      ...changes,
+    },
   };
 }
 

@@ -58,9 +58,11 @@ function liveProcesses(): Map<number, number> {
 }
 
 /** Uploads the small task, and resolves to its id once a worker has screened it. */
-export async function admittedTask(client: Client): Promise<string> {
-  const { id: task } = await client.uploadTask({ body: await packTask(smallTask()) });
+/** The small task has no regression tests, and its client accepts that warning. */
+export async function admittedTask(client: Client, folder = smallTask()): Promise<string> {
+  const { id: task } = await client.uploadTask({ body: await packTask(folder) });
   await eventually(async () => expect((await client.getTask({ task })).screening).toBeTruthy());
-  expect(await client.getTask({ task })).toMatchObject({ state: "admitted" });
+  const digest = (await client.getTask({ task })).digest!;
+  expect(await client.approveTask({ task, body: { digest } })).toMatchObject({ state: "admitted" });
   return task;
 }

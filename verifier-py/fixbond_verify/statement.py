@@ -27,6 +27,13 @@ class Group:
 
 
 @dataclass(frozen=True)
+class Strength:
+    tried: int
+    caught: int
+    undecided: int
+
+
+@dataclass(frozen=True)
 class Task:
     digest: str
     bug_report: str
@@ -35,6 +42,8 @@ class Task:
     admitted: bool
     proven: bool
     approved: bool
+    strength: Strength | None
+    warnings: int | None
 
 
 @dataclass(frozen=True)
@@ -111,7 +120,13 @@ def _read_task(task: Field) -> Task:
         admitted=task["admitted"].boolean(),
         proven=task["proven"].boolean(),
         approved=task["approved"].boolean(),
+        strength=task.optional("strength", lambda field: field.or_null(_read_strength)),
+        warnings=task.optional("warnings", Field.count),
     )
+
+
+def _read_strength(strength: Field) -> Strength:
+    return Strength(*(strength[name].count() for name in ("tried", "caught", "undecided")))
 
 
 def _read_group(group: Field) -> Group:

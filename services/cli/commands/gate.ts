@@ -58,6 +58,12 @@ export function registerGate(program: Command): void {
     });
   withWindowOptions(terms);
 
+  action("approve", "record that a person read a task's tests and accepts its warnings", '"$DIGEST"')
+    .argument("<task>", TASK)
+    .action(async (task: string, options: GateCommandOptions) =>
+      (await import("../gate/approve.js")).approve(task, options),
+    );
+
   action(
     "judge",
     "take a job's patch, run it, issue the receipt and post the verdict; exits with 0 for PASS, 1 for FAIL and 2 for INCONCLUSIVE",

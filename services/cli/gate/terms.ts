@@ -13,6 +13,7 @@ import { Refusal } from "../../verdict/diagnostic.js";
 import type { Seal } from "../../verdict/screening/seal.js";
 import { loadTask } from "../../verdict/task/load-task.js";
 import type { Task } from "../../verdict/task/task.js";
+import { adviseApproval } from "../advise-approval.js";
 import { describeSeal } from "../check/describe-seal.js";
 import { readAddress } from "../escrow/read-address.js";
 import { formatTermsFile, MAX_INVITED } from "../escrow/terms-file.js";
@@ -50,6 +51,7 @@ export async function terms(argument: string, options: TermsOptions): Promise<nu
     const { chainId, contract, token } = escrow.ledger;
     const money = moneyOf(options, token);
     const created = await sealed(at, task);
+    if (!options.json) printLines(describeSeal(created.seal));
     if (!created.seal.admitted) return { ...created, token, signed: undefined };
     const parameters = {
       ...{ chainId, contract, salt: randomBytes(32).toString("hex"), task: created.digest, client, reviewer },
@@ -58,7 +60,8 @@ export async function terms(argument: string, options: TermsOptions): Promise<nu
       ...{ claimWindow, submitWindow, verdictWindow, disputeWindow, reviewWindow },
       isolation: options.isolation,
     };
-    return { ...created, token, signed: await signTerms(gate, operator, parameters) };
+    const commands = [`fixbond gate approve ${created.digest}`, `fixbond gate terms ${created.digest} …`] as const;
+    return { ...created, token, signed: await adviseApproval(signTerms(gate, operator, parameters), commands) };
   });
 
   try {
@@ -68,7 +71,7 @@ export async function terms(argument: string, options: TermsOptions): Promise<nu
   }
   const screening = { admitted: seal.admitted, task: digest, diagnostics: seal.diagnostics };
   if (options.json) printJson({ ...screening, ...(signed && { job: jobId(signed.terms), ...signed, path: out }) });
-  else printLines([...describeSeal(seal), ...(signed ? describeTerms(signed.terms, token, out) : [])]);
+  else if (signed) printLines(describeTerms(signed.terms, token, out));
   return signed ? 0 : 2;
 }
 

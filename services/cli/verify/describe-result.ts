@@ -1,4 +1,5 @@
 import type { VerificationResult, Verified } from "../../../verifier-js/index.js";
+import { describeFairness } from "../../../verifier-js/words/fairness.js";
 import { describeSandbox } from "../../../verifier-js/words/isolation.js";
 import { describeService } from "./describe-service.js";
 
@@ -24,12 +25,14 @@ function describeVerified({
   const tallies = [tally("hidden", counts.hidden), tally("regression", counts.regression)];
   if (counts.inProcess.total > 0) tallies.push(tally("in-process", counts.inProcess));
   const runs = counts.runs === 1 ? "1 run" : `each of ${counts.runs} runs`;
+  const { strength = null, warnings } = task;
   const standing = task.proven ? "proven" : task.admitted ? "unproven" : "not admitted";
   const rows: [string, string][] = [
     ["receipt", result.id],
     ["patch", `${subject[0].digest.sha256} ${checked.patch ? "(matches the file)" : "(compare with --patch)"}`],
     ["task", `${task.digest} ${checked.task ? "(matches the folder)" : "(compare with --task)"}`],
     ["screening", `${standing}; ${task.approved ? "a" : "no"} person approved the tests`],
+    ...(warnings === undefined ? [] : [["fairness", describeFairness({ strength, warnings })] as [string, string]]),
     ["tests", counts.runs === 0 ? "none ran" : `${tallies.join(", ")} passed in ${runs}`],
     ["sandbox", counts.runs === 0 ? "none" : describeSandbox(sandbox)],
     ...(sandbox.image === undefined ? [] : [["image", sandbox.image] as [string, string]]),

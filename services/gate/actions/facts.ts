@@ -51,6 +51,8 @@ const FACTS = {
   taskOwner: "name",
   taskSealed: "bool",
   taskApproved: "bool",
+  /** How many warnings its screening lists. */
+  taskWarnings: "int",
   taskErased: "bool",
   screeningAttempts: "int",
   /** The account that was given the attempt at screening which the parameters name. */

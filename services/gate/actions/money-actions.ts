@@ -67,6 +67,7 @@ export const MONEY_ACTIONS = {
     facts: {
       ...facts("now", "jobState", "escrowChainId", "escrowContract", "escrowToken"),
       ...facts("actorAddress", "roster", "taskScreening", "taskOwner", "taskErased", "actorActionsLastHour"),
+      ...facts("taskWarnings", "taskApproved"),
     },
   },
   "job.freeze": {

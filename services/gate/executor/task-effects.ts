@@ -1,5 +1,6 @@
 import type { Transaction } from "../../store/database.js";
 import { evidenceOf } from "../../verdict/judging/judge-candidate.js";
+import { fairnessOf } from "../../verdict/screening/fairness.js";
 import { abandonedSeal } from "../../verdict/screening/screen-task.js";
 import { jsonDigest } from "../../verdict/screening/seal.js";
 import type { Task } from "../../verdict/task/task.js";
@@ -101,7 +102,8 @@ async function seal(
     throw new Denial("SEAL_REUSED", "Another upload has that very seal.", hint);
   }
   const { screening } = evidenceOf(task, report.seal, { runs: [] });
-  await tx.updateTable("gate_tasks").set({ task: digest, screening }).where("upload", "=", upload).execute();
+  const row = { task: digest, screening, ...fairnessOf(report.seal) };
+  await tx.updateTable("gate_tasks").set(row).where("upload", "=", upload).execute();
   await tasks.keepScreening(upload, task, report);
   return digest;
 }

@@ -64,6 +64,7 @@ const READERS: Readonly<Record<FactName, Reader>> = {
   taskOwner: async (at) => (await at.task())?.owner ?? noTask(),
   taskSealed: async (at) => ((await at.task()) ?? noTask()).task !== null,
   taskApproved: async (at) => Boolean((await at.task())?.approved_at),
+  taskWarnings: async (at) => (await at.task())?.warnings ?? 0,
   taskErased: async (at) => (await at.task())?.erased ?? false,
   taskLiveJobs: async (at) => (await at.taskJobs()).live,
   taskFundableUntil: async (at) => (await at.taskJobs()).fundableUntil,

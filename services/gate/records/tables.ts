@@ -1,4 +1,5 @@
 import type { ColumnType, Generated, JSONColumnType } from "kysely";
+import type { Fairness } from "../../../verifier-js/words/fairness.js";
 import type { Envelope } from "../../../verifier-js/format/envelope.js";
 import type { Settlement } from "../../../verifier-js/format/settlement.js";
 import type { Terms } from "../../../verifier-js/format/terms.js";
@@ -21,6 +22,8 @@ declare module "../../store/database.js" {
       /** The digest. It is null until the upload is sealed, as is `screening`. */
       task: string | null;
       screening: Evidence["screening"] | null;
+      strength: Fairness["strength"];
+      warnings: Generated<number>;
       approved_at: Date | null;
       erased: Generated<boolean>;
     };

@@ -1,4 +1,5 @@
 import type { Selectable } from "kysely";
+import type { Fairness } from "../../../verifier-js/words/fairness.js";
 import type { Database, Tables } from "../../store/database.js";
 import { Denial } from "../denial.js";
 import type {} from "./tables.js";
@@ -6,7 +7,7 @@ import type {} from "./tables.js";
 type Row = Selectable<Tables["gate_tasks"]>;
 
 /** It holds no secret. The owner reads the screening with `showScreening`. */
-export interface UploadedTask {
+export interface UploadedTask extends Fairness {
   /** The upload's id. */
   readonly id: string;
   readonly owner: string;
@@ -60,9 +61,11 @@ export async function unscreenedUploads(db: Database): Promise<string[]> {
   return (await waiting.select("upload").orderBy("position").execute()).map(({ upload }) => upload);
 }
 
-function describe({ upload, owner, title, task, screening, erased, approved_at, created_at }: Row): UploadedTask {
+function describe(row: Row): UploadedTask {
+  const { upload, owner, title, task, screening, erased, strength, warnings } = row;
   const proven = screening === "proven";
   const screened = proven || screening === "unproven" ? "admitted" : "not_admitted";
   const state = erased ? "erased" : task === null ? "screening" : screened;
-  return { id: upload, owner, title, state, digest: task, proven, approvedAt: approved_at, createdAt: created_at };
+  const times = { approvedAt: row.approved_at, createdAt: row.created_at };
+  return { id: upload, owner, title, state, digest: task, proven, strength, warnings, ...times };
 }

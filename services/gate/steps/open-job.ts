@@ -1,4 +1,5 @@
 import type { Terms } from "../../../verifier-js/format/terms.js";
+import { describeWarnings } from "../../../verifier-js/words/fairness.js";
 import { Refusal } from "../../verdict/diagnostic.js";
 import type { Context } from "../actions/actions.js";
 import type { Gate, Results } from "../gate.js";
@@ -8,7 +9,12 @@ export async function signTerms(gate: Gate, context: Context, terms: Terms): Pro
   try {
     return await gate.act({ type: "terms.sign", parameters: terms, context });
   } catch (error) {
-    const { now } = deniedOn(error);
+    const { now, taskWarnings, taskApproved } = deniedOn(error);
+    if (typeof taskWarnings === "number" && taskApproved === false) {
+      const message = `The task has ${describeWarnings(taskWarnings)}, so it needs its client's approval first.`;
+      const hint = "Read its screening. Then mend the task and upload it again, or approve it as it is.";
+      throw new Refusal("TASK_NOT_APPROVED", message, { hint, path: "task" }, { cause: error });
+    }
     if (typeof now !== "number" || now < terms.fundBy) throw error;
     const message = "The time to fund the job ran out before its terms could be signed.";
     const hint = "Allow more, such as an hour, with `fundWithin` or --fund-within.";

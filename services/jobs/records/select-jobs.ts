@@ -7,7 +7,10 @@ import type { Parts } from "../parts.js";
 import type { JobRecord, JobRow } from "./job-record.js";
 import { ledgerName } from "./ledger-cursor.js";
 
-type OfTask = Pick<Tables["gate_tasks"], "title" | "screening" | "approved_at"> & { erased: boolean };
+type OfTask = Pick<Tables["gate_tasks"], "title" | "screening" | "strength" | "approved_at"> & {
+  erased: boolean;
+  warnings: number;
+};
 
 export type ShownJob = JobRecord & OfTask;
 export type Jobs = SelectQueryBuilder<Tables, "jobs" | "gate_tasks", JobRow & OfTask>;
@@ -18,7 +21,7 @@ export function selectAllJobs(db: Database): Jobs {
     .selectFrom("jobs")
     .innerJoin("gate_tasks", "gate_tasks.task", "jobs.task")
     .selectAll("jobs")
-    .select(["title", "screening", "approved_at", "erased"]);
+    .select(["title", "screening", "strength", "warnings", "approved_at", "erased"]);
 }
 
 /** Those of the ledger that is being served. */
@@ -48,7 +51,7 @@ export const SUMMARY_COLUMNS = [
     "verdict",
     "receipt",
   ] as const),
-  ...(["hold", "disputed", "outcome", "screening", "jobs.created_at"] as const),
+  ...(["hold", "disputed", "outcome", "screening", "strength", "warnings", "jobs.created_at"] as const),
 ];
 
 export type Summarised = Pick<ShownJob, Extract<keyof JobSummary, keyof ShownJob> | "seq" | "screening" | "created_at">;
@@ -59,6 +62,6 @@ export function summaryOf(job: Summarised, approved: boolean): JobSummary {
   // prettier-ignore
   return {
     id, title, state, stage, terms, deadline, agent, patch, verdict, receipt, hold, disputed, outcome,
-    proven, approved, createdAt,
+    proven, strength: job.strength, warnings: job.warnings, approved, createdAt,
   };
 }

@@ -29,9 +29,10 @@ export async function listTasks(
   return { items: items.map(summaryOf), next: next === null ? null : encodeCursor(next) };
 }
 
-export function summaryOf({ id, title, state, digest, proven, approvedAt, createdAt }: UploadedTask): TaskSummary {
+export function summaryOf(task: UploadedTask): TaskSummary {
+  const { id, title, state, digest, proven, strength, warnings, approvedAt, createdAt } = task;
   const times = { approvedAt: approvedAt?.toISOString() ?? null, createdAt: createdAt.toISOString() };
-  return { id, title, state, digest, proven, ...times };
+  return { id, title, state, digest, proven, strength, warnings, ...times };
 }
 
 export function listsOf({ hidden, regression, inProcess }: TestSets): Record<keyof TestSets, string[]> {

@@ -65,7 +65,7 @@ function factsOf(job: JobSummary, { token }: ServiceView["ledger"], now: number)
   const money = (amount: string): string => `${formatAmount(amount, token)} ${token.symbol}`;
   return {
     ...{ id, state, bounty: money(terms.bounty), deposit: money(terms.deposit), proven, agent, verdict, hold, outcome },
-    isolation: terms.isolation,
+    ...{ isolation: terms.isolation, testStrength: job.strength, openWarnings: job.warnings },
     secondsLeft: deadline === null ? null : Math.max(0, Math.floor(deadline - now)),
   };
 }

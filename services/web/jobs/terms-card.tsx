@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { PUBLIC_JOB } from "../../../verifier-js/format/terms.js";
+import { describeStrength, describeWarnings } from "../../../verifier-js/words/fairness.js";
 import { describeDemand } from "../../../verifier-js/words/isolation.js";
 import type { JobView } from "../../client/index.js";
 import { useMoney } from "../session/session.js";
@@ -9,7 +10,8 @@ import { duration } from "../words/quantities.js";
 
 const WINDOWS = ["claim", "submit", "verdict", "dispute", "review"] as const;
 
-export function TermsCard({ job: { id, terms, agent, proven, approved } }: { job: JobView }): JSX.Element {
+export function TermsCard({ job }: { job: JobView }): JSX.Element {
+  const { id, terms, agent, proven, approved } = job;
   const money = useMoney();
   return (
     <Card title="Terms">
@@ -19,6 +21,7 @@ export function TermsCard({ job: { id, terms, agent, proven, approved } }: { job
           "Dispute bond": money(terms.bond),
           "Open to": terms.invited === PUBLIC_JOB ? "Any agent" : "Invited agents only",
           "Hidden tests": `${proven ? "A reference fix passes them" : "Unproven, so a pass goes to the reviewer"}. ${approved ? "A" : "No"} person approved them.`,
+          Screening: `The tests ${describeStrength(job.strength)}, and have ${describeWarnings(job.warnings)}.`,
           Isolation: `A patch runs in ${describeDemand(terms.isolation)}`,
           Windows: WINDOWS.map((name) => `${name} ${duration(terms[`${name}Window`])}`).join(", "),
           Job: <Hex value={id} what="the job's id" />,

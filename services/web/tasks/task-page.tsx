@@ -53,7 +53,7 @@ function Approval({ task, digest, reload }: { task: TaskView; digest: string; re
       ) : (
         <p class="muted small">
           Approve only if you have read these tests, and a patch that passes them deserves the bounty. Receipts say
-          whether a person did.
+          whether a person did.{task.warnings > 0 && " This task has warnings, so approve it before you open a job."}
         </p>
       )}
       <div class="row">

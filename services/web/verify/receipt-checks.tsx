@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import type { ServiceFacts, Verified } from "../../../verifier-js/index.js";
+import { describeStrength, describeWarnings } from "../../../verifier-js/words/fairness.js";
 import { describeDemand, describeSandbox } from "../../../verifier-js/words/isolation.js";
 import { Check } from "../ui/checks.js";
 import { Visible } from "../ui/visible.js";
@@ -38,6 +39,11 @@ export function ReceiptChecks({ receipt }: { receipt: Verified }): JSX.Element {
           tone="warn"
           title={task.admitted ? "No reference fix shows that the tests can pass" : "The task failed screening"}
         />
+      )}
+      {task.warnings !== undefined && (
+        <Check tone={task.warnings === 0 ? "good" : "warn"} title={`Screening left ${describeWarnings(task.warnings)}`}>
+          The tests {describeStrength(task.strength ?? null)}.
+        </Check>
       )}
       {counts.runs > 0 && (
         <Check

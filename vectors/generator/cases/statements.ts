@@ -38,6 +38,8 @@ const MALFORMED = {
   "count-boolean": { "counts.runs": true },
   "count-string": { "counts.runs": "3" },
   "boolean-number": { "task.approved": 0 },
+  "strength-incomplete": { "task.strength": { tried: 3, caught: 2 } },
+  "warnings-null": { "task.warnings": null },
   "object-array": { sandbox: [] },
   "label-long": { fixbondVersion: "x".repeat(201) },
   "list-long": { "candidate.repairs": Array<string>(51).fill("X") },

@@ -5,7 +5,7 @@ from ..json_text import quote
 from ..result import Result, Valid
 from ..sandbox import Sandbox
 from ..service.check_terms import Service
-from ..statement import read_statement
+from ..statement import Task, read_statement
 
 _DEVELOPMENT = "DEVELOPMENT KEYS: this root is for trying fixbond out, and lies unprotected on the signing host."
 
@@ -19,6 +19,14 @@ def describe(result: Result) -> str:
     return "\n".join([*lines, _DEVELOPMENT] if result.development else lines)
 
 
+def _describe_fairness(task: Task) -> str:
+    found = task.strength
+    if found is None:
+        return f"test strength not measured; open warnings: {task.warnings}"
+    undecided = f", {found.undecided} undecided" if found.undecided else ""
+    return f"wrong fixes caught: {found.caught} of {found.tried}{undecided}; open warnings: {task.warnings}"
+
+
 def _details(result: Valid) -> dict[str, str]:
     statement = read_statement(canonicalize(result.statement))
     task = statement.task
@@ -30,6 +38,7 @@ def _details(result: Valid) -> dict[str, str]:
         "patch": f"{statement.patch} ({'matches' if result.patch_checked else 'compare with'} --patch)",
         "task": f"{task.digest} ({'matches' if result.task_checked else 'compare with'} --task)",
         "screening": f"{standing}; {'a' if task.approved else 'no'} person approved the tests",
+        **({} if task.warnings is None else {"fairness": _describe_fairness(task)}),
         "tests": f"{passed} passed in every run ({statement.runs} in all)" if statement.runs else "none ran",
         "sandbox": _describe_sandbox(statement.sandbox) if statement.runs else "none",
         "issued": f"{result.issued_at} by the {result.key_role} key {result.key_id[:16]}",

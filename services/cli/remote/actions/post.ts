@@ -6,6 +6,7 @@ import { parseAmount, type TokenUnit } from "../../../escrow/amounts.js";
 import { invitations } from "../../../escrow/invitations.js";
 import { EscrowRefusal } from "../../../escrow/refusals.js";
 import { Refusal } from "../../../verdict/diagnostic.js";
+import { adviseApproval } from "../../advise-approval.js";
 import { readAddress } from "../../escrow/read-address.js";
 import { printLines } from "../../output.js";
 import { checkJob, checkTerms } from "../checks/check-job.js";
@@ -53,7 +54,10 @@ export function post(server: Server, source: string, options: PostOptions): Prom
     tell(describeTask(task));
 
     const body = { ...asked, task: task.id, fundWithin: options.fundWithin, ...(invited.length > 0 && { invited }) };
-    const job = await server.client.openJob({ body });
+    const job = await adviseApproval(server.client.openJob({ body }), [
+      `fixbond task approve ${task.id}`,
+      `fixbond post ${task.id} …`,
+    ]);
     checkJob(job, job.id, ledger);
     checkTerms(job.terms, { ...asked, task: task.digest, client: seat.address, invited: invitations(invited).root });
     tell(describeView(job, ledger).filter((line) => !/^(State|Title):/.test(line)));

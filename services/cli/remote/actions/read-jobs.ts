@@ -22,6 +22,8 @@ export async function list(
       STATE: (job) => [job.state, job.outcome ?? job.verdict].filter(Boolean).join(": "),
       BOUNTY: ({ terms }) => money(terms.bounty, ledger),
       DEPOSIT: ({ terms }) => money(terms.deposit, ledger),
+      CAUGHT: ({ strength }) => (strength ? `${strength.caught}/${strength.tried}` : "-"),
+      WARNINGS: ({ warnings }) => `${warnings}`,
       TITLE: ({ title }) => title,
     },
     empty: mine || state ? "There are no such jobs." : "No job is open. --mine lists your own.",

@@ -18,7 +18,7 @@ export function registerTaskCommands(task: Command): void {
     .argument(...TASK)
     .option("--wait", "wait for the screening, and exit with 2 if the task is not admitted")
     .action(remote(async () => (await actions()).show));
-  define(task, "approve", "record that a person read the screened tests", '"$TASK"')
+  define(task, "approve", "record that a person read the screened tests and accepts any warnings", '"$TASK"')
     .argument(...TASK)
     .option("--digest <hex>", "approve only if this is the sealed task", parseDigest)
     .action(remote(async () => (await actions()).approve));

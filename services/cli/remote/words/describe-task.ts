@@ -25,11 +25,14 @@ export function describeTask({ id, title, state, digest, proven, approvedAt, scr
   ];
 }
 
-export function taskSteps({ id, state, approvedAt }: TaskView): string[] {
+export function taskSteps({ id, state, warnings, approvedAt }: TaskView): string[] {
   if (state === "screening") return [`Next: fixbond task show ${id} --wait`];
   if (state === "not_admitted") return ["This task cannot judge a patch. Mend it, and upload it again."];
   if (state === "erased") return ["This task has been erased. For a new job, upload it again."];
-  const approve =
-    approvedAt === null ? [`If you have read these tests, receipts can say so: fixbond task approve ${id}`] : [];
+  const why =
+    warnings > 0
+      ? "Mend the warnings and upload the task again, or accept them before you post it"
+      : "If you have read these tests, receipts can say so";
+  const approve = approvedAt === null ? [`${why}: fixbond task approve ${id}`] : [];
   return [...approve, `Next: fixbond post ${id} --bounty AMOUNT`];
 }

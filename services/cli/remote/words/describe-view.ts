@@ -1,3 +1,4 @@
+import { describeFairness } from "../../../../verifier-js/words/fairness.js";
 import type { JobView } from "../../../client/index.js";
 import type { JobReading, Ledger } from "../../../escrow/escrow.js";
 import { outcomeOfVerdict } from "../../../escrow/shadow/money.js";
@@ -20,7 +21,8 @@ export function describeView(job: JobView, ledger: Ledger): string[] {
   return [
     ...rows({ Title: oneLine(job.title) }),
     ...describeJob(job.terms, readingOf(job), ledger),
-    ...rows({ Tests: tested, Reason: job.reason && oneLine(job.reason), Passed: describeCounts(job) }),
+    ...rows({ Tests: tested, Screening: describeFairness(job) }),
+    ...rows({ Reason: job.reason && oneLine(job.reason), Passed: describeCounts(job) }),
     ...(job.submissionsLeft === 0 ? ["You have no submission left on this task: a claim would lose its deposit."] : []),
   ];
 }
