@@ -81,5 +81,5 @@ class ClassDecorators:
 
 
 def _can_move(cls: type) -> bool:
-    is_plain = type(cls) in (type, abc.ABCMeta) and typing.Generic not in cls.__mro__  # type: ignore[comparison-overlap]
+    is_plain = type(cls) in (type, abc.ABCMeta) and typing.Generic not in cls.__mro__
     return is_plain and not is_test_case(cls) and not type.__subclasses__(cls)
