@@ -146,3 +146,30 @@ def test_content_that_is_overtaken_does_not_undo_newer_content():
     for node in nodes:
         read(node, theirs)
     assert copy == mine
+
+
+def test_a_glance_misses_no_change_and_no_link_to_drop():
+    rng, glances = random.Random(4), 0
+    for _ in range(300):
+        links = Links(0)
+        held = [[1, 2], [], {"a": 1, "b": 2}, {3}, collections.OrderedDict(a=1, b=2), bytearray(2)]
+        write(tuple(held), links)
+        for _ in range(2):
+            links.note_full_look()
+        glances += not links.may_have_news()
+        rng.choice(
+            [
+                lambda held: held[1].append(held[0].pop()),
+                lambda held: held[0].reverse(),
+                lambda held: held[0].__setitem__(0, 1.0),
+                lambda held: held[2].update(c=held[2].pop("b")),
+                lambda held: held[2].update(a=True),
+                lambda held: held[3].symmetric_difference_update({3, 4}),
+                lambda held: held[4].move_to_end("a"),
+                lambda held: held[5].__setitem__(0, 1),
+                lambda held: held.pop(rng.randrange(len(held))),
+            ]
+        )(held)
+        assert links.may_have_news()
+        assert links.changed() or links.drop_unused()
+    assert glances == 300

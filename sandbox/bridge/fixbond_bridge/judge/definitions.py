@@ -9,8 +9,10 @@ import typing
 from typing import Any
 
 from ..wire.calls import Signature, describe_signature
+from ..wire.leaves import leaf_text
 from .library_names import LibraryNames
 from .remote import Remote
+from .test_code import steers_runner
 
 _KINDS = {inspect.CO_COROUTINE: "coroutine", inspect.CO_GENERATOR: "generator", inspect.CO_ASYNC_GENERATOR: "stream"}
 _WORD = re.compile(r"[^\W\d]\w*")
@@ -32,6 +34,18 @@ def alias_parts(value: Any) -> tuple[Any, Any] | None:
 
 def _is_wrapper(function: types.FunctionType) -> bool:
     return "__wrapped__" in vars(function) or "__signature__" in vars(function)
+
+
+def _tags_of(function: types.FunctionType) -> tuple[tuple[str, Any], ...]:
+    """Return the plain values that a test has put on a function. One that `autospec` made holds a mock's record."""
+    names = vars(function)
+    if not names or "assert_called_with" in names:
+        return ()
+    return tuple(
+        (name, value)
+        for name, value in list(names.items())
+        if not name.startswith("_") and leaf_text(value) is not None and not steers_runner(name)
+    )
 
 
 class Definitions:
@@ -69,6 +83,7 @@ class Definitions:
         return (
             (function.__name__, self.qualname(function), function.__doc__),
             self.home(function),
+            _tags_of(function),
             signature,
             next((kind for flag, kind in _KINDS.items() if code.co_flags & flag), "plain"),
             _is_wrapper(function),

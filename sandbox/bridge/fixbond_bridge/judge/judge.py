@@ -57,7 +57,7 @@ class Judge:
             raise self.ledger.cannot_cross(str(error)) from None
         except StopIteration:
             # It would quietly end a `map` or a `filter` over the cases.
-            is_call = operation == "call" or (operation == "invoke" and arguments[1] == "__call__")
+            is_call = operation in ("call", "call_method") or (operation == "invoke" and arguments[1] == "__call__")
             if is_call and self.ledger.is_new("StopIteration from a call"):
                 self.ledger.flag("a call raises StopIteration, as it does not with the reference", doubted=True)
             raise

@@ -13,6 +13,7 @@ from ..wire.calls import fetch_signature, flatten
 from ..wire.values import VALUE_BY_TYPE
 from .class_decorators import ClassDecorators
 from .comparisons import Comparisons
+from .method_calls import only_calls
 from .predicates import ARRAY_HOOKS, is_predicate, predicate_of_object, require_array_hook
 from .remote import Remote
 from .swallowing import may_swallow
@@ -48,8 +49,8 @@ class Original:
 class _Member:
     """Reached only through `super()` in a test's subclass. All other lookups go straight to the subject."""
 
-    def __init__(self, remote: Remote, original: Original, name: str) -> None:
-        self._remote, self._original, self._name = remote, original, name
+    def __init__(self, remote: Remote, original: Original, name: str, is_method: bool) -> None:
+        self._remote, self._original, self._name, self.is_method = remote, original, name, is_method
 
     def __get__(self, instance: Any, owner: type) -> Any:
         return self._remote.ask("member", self._original.mirror, self._name, instance, owner)
@@ -60,10 +61,10 @@ class Members:
         self._remote, self._decorators = remote, decorators
         self._comparisons = Comparisons(remote)
 
-    def of(self, original: Original, names: tuple[str, ...]) -> dict[str, Any]:
+    def of(self, original: Original, names: tuple[str, ...], functions: frozenset[str]) -> dict[str, Any]:
         twin = original.twin
         namespace: dict[str, Any] = {
-            name: _Member(self._remote, original, name)
+            name: _Member(self._remote, original, name, name in functions)
             for name in names
             if (name in _FOR_SUPER or not specials.is_dunder(name)) and name not in _LOCAL
         }
@@ -183,7 +184,15 @@ class Members:
                 return remote.aliases.restore(ask("get", proxy, name))
             if name in ARRAY_HOOKS:
                 require_array_hook(remote, type(proxy), name)
+            member = specials.special_of(type(proxy), name)
+            if type(member) is _Member and member.is_method and only_calls(sys._getframe(1)):
+                return functools.partial(call_method, proxy, name)
             return ask("get", proxy, name)
+
+        def call_method(proxy: Any, name: str, /, *args: Any, **kwargs: Any) -> Any:
+            if len(args) == 1 and issubclass(type(args[0]), type) and not kwargs:
+                return self._decorators.call(ask("get", proxy, name), args[0], sys._getframe(1))
+            return ask("call_method", proxy, name, *(flatten(args, kwargs) if kwargs else (None, *args)))
 
         def reduce(proxy: Any, protocol: int) -> tuple[Any, ...]:
             caller = sys._getframe(1)

@@ -33,15 +33,16 @@ class Description(NamedTuple):
     #: Special methods that the class sets to None, as `__hash__` often is.
     absent: tuple[str, ...]
     class_specials: tuple[str, ...]
+    methods: tuple[str, ...]
     has_metaclass: bool
 
 
 def _checked(parts: Any) -> Description:
-    if type(parts) is not tuple or [*map(type, parts[:3]), *map(type, parts[4:])] != [str] * 3 + [tuple] * 4 + [bool]:
+    if type(parts) is not tuple or [*map(type, parts[:3]), *map(type, parts[4:])] != [str] * 3 + [tuple] * 5 + [bool]:
         raise Malformed("a class is badly described")
     description = Description(*parts)
     names = (description.doc or "", *description.members, *description.absent, *description.class_specials)
-    if {*map(type, names)} != {str}:
+    if {*map(type, (*names, *description.methods))} != {str}:
         raise Malformed("a class's members are badly named")
     return description
 
@@ -126,7 +127,7 @@ class Mirrors:
 
     def _namespace(self, original: Original, description: Description) -> dict[str, Any]:
         absent = dict.fromkeys(specials.FORWARDED.intersection(description.absent))
-        return {**self._members.of(original, description.members), **absent}
+        return {**self._members.of(original, description.members, frozenset(description.methods)), **absent}
 
     def metaclass_for(self, bases: list[type], class_specials: tuple[str, ...] = ()) -> type[type]:
         inherited = list(dict.fromkeys(type(base) for base in bases if isinstance(base, self._metaclass)))

@@ -22,6 +22,7 @@ from .subclasses import build_subclass
 from .visible_state import State, visible_state
 
 _CLASS_SPECIALS = ("__iter__", "__reversed__", "__len__", "__bool__", "__getitem__", "__contains__", "__repr__")
+_METHODS = (types.FunctionType, types.MethodDescriptorType)
 
 
 def _bind(member: Any, instance: Any, owner: type) -> Any:
@@ -80,6 +81,9 @@ class Operations:
     def call_named(self, module: str, name: str, *flat: Any) -> Any:
         return apply(getattr(importlib.import_module(module), name), *flat)
 
+    def call_method(self, instance: Any, name: str, *flat: Any) -> Any:
+        return apply(getattr(instance, name), *flat)
+
     def invoke(self, cls: type, name: str, instance: Any, *flat: Any) -> Any:
         """Call the method that one class of the instance's MRO defines."""
         return apply(_bind(_member(cls, name), instance, type(instance)), *flat)
@@ -102,6 +106,7 @@ class Operations:
             tuple(name for name in members if type(name) is str),
             tuple(name for name in specials.FORWARDED if members.get(name, ...) is None),
             tuple(name for name in _CLASS_SPECIALS if specials.special_of(meta, name) is not vars(type).get(name)),
+            tuple(name for name, member in members.items() if type(name) is str and type(member) in _METHODS),
             meta is not type,
         )
 

@@ -39,7 +39,7 @@ class StubType(type):
             return types.MappingProxyType(members) if name == "__dict__" else members.get(name, {})
         if name == "__members__" and issubclass(type(cls), _EnumStubType):
             return types.MappingProxyType(dict(cls._member_map_))
-        if name in _OWN_TO_CLASS or name in specials.FORWARDED:
+        if name in _OWN_TO_CLASS or name in specials.FORWARDED or name in own.get("__inherited__", ()):
             return type.__getattribute__(cls, name)
         return _get(_asker(cls), cls, name)
 
@@ -143,6 +143,7 @@ def build_stub_class(
     namespace.update(dict.fromkeys(absent))
     # An immutable value is all here, so only what the test's class adds to it needs the judge.
     inherited = frozenset(dir(native)) - set(overridden) if value_beneath(native) else frozenset()
+    namespace["__inherited__"] = inherited
     namespace.update(_attribute_access(peer, number_of, _OWN_TO_INSTANCE | inherited | {"__deepcopy__"}))
     if disguise is not None:
         namespace["__class__"] = property(lambda _: disguise)

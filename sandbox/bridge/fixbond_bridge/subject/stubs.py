@@ -29,6 +29,7 @@ class Stubs:
         self._stubs: dict[int, Any] = {}
         self._numbers: dict[int, int] = {}
         self._pickles: dict[int, bytes] = {}
+        self._tags: dict[int, tuple[tuple[str, Any], ...]] = {}
         self._classes: dict[int, type] = {}
 
     def number_of(self, value: Any) -> int | None:
@@ -41,6 +42,7 @@ class Stubs:
     def revoke(self, *numbers: int) -> None:
         for number in numbers:
             self._pickles.pop(number, None)
+            self._tags.pop(number, None)
             if number in self._stubs:
                 self._numbers.pop(id(self._stubs.pop(number)), None)
 
@@ -51,10 +53,19 @@ class Stubs:
         parts = reader.read_all(node[2:])
         if tag in _WRAPPERS:
             return _WRAPPERS[tag](*parts)
-        if number in self._stubs:
-            return self._stubs[number]
-        stub = getattr(self, f"_make_{tag}")(number, *parts)
-        return self._keep(number, stub) if number else stub
+        stub = self._stubs.get(number)
+        if number not in self._stubs:
+            stub = getattr(self, f"_make_{tag}")(number, *parts)
+            if number:
+                self._keep(number, stub)
+        if tag == "function" and parts[2]:
+            self._tag(number, stub, parts[2])
+        return stub
+
+    def _tag(self, number: int, function: Any, tags: tuple[tuple[str, Any], ...]) -> None:
+        """Set only what the test has changed, since the code under test may have set the same names."""
+        before, self._tags[number] = self._tags.get(number, ()), tags
+        vars(function).update(tag for tag in tags if tag not in before)
 
     def _keep(self, number: int, stub: Any) -> Any:
         self._stubs[number] = stub
@@ -95,7 +106,9 @@ class Stubs:
             return functools.reduce(operator.or_, arguments)
         return origin(arguments) if origin is typing.ForwardRef else origin[arguments]
 
-    def _make_function(self, _number: int, labels: tuple[str, str, str | None], home: Home, *shape: Any) -> Any:
+    def _make_function(
+        self, _number: int, labels: tuple[str, str, str | None], home: Home, _tags: Any, *shape: Any
+    ) -> Any:
         def call(stub: Any, args: Any, kwargs: dict[str, Any]) -> Any:
             return self._peer.ask("call", stub, *flatten(args, kwargs))
 

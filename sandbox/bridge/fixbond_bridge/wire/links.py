@@ -10,6 +10,7 @@ from sys import getrefcount
 from typing import Any
 
 from .containers import Container
+from .glance import Glance
 
 MAX_LINKS = 1024
 MAX_LINKED_ITEMS = 4096
@@ -40,6 +41,9 @@ class Links:
         self.by_identity: dict[int, Copy] = {}
         self._numbers = itertools.count(2 + parity, 2)
         self._lock = threading.RLock()
+        self._glance: Glance | None = None
+        #: Counts whatever outdates a glance, and what that count was after the last full look.
+        self._events = self._events_when_seen = 0
 
     def has_room_for(self, container: Any) -> bool:
         return len(self.by_number) < MAX_LINKS and len(container) <= MAX_LINKED_ITEMS
@@ -47,11 +51,13 @@ class Links:
     def add(self, copy: Copy) -> None:
         copy.number = copy.number or next(self._numbers)
         self.by_number[copy.number] = self.by_identity[id(copy.container)] = copy
+        self._stir()
 
     def forget(self, number: int) -> None:
         copy = self.by_number.pop(number, None)
         if copy is not None:
             self.by_identity.pop(id(copy.container), None)
+            self._stir()
 
     def read_out(self, copy: Copy) -> tuple[int, list[Any]]:
         """Return a container's version and content, to be sent."""
@@ -59,6 +65,7 @@ class Links:
             if copy.version == 0 or copy.changed():
                 copy.snapshot = copy.kind.parts(copy.container)
                 copy.version += 1
+                self._stir()
             return copy.version, copy.snapshot
 
     def write_in(self, copy: Copy, version: int, parts: list[Any]) -> None:
@@ -68,6 +75,7 @@ class Links:
                 return
             copy.version, copy.snapshot = version, parts
             copy.filling += 1
+            self._stir()
         # Hashing a key can send a message, so this is done outside the lock. A newer version may arrive meanwhile.
         try:
             filled = None
@@ -77,14 +85,37 @@ class Links:
         finally:
             with self._lock:
                 copy.filling -= 1
+                self._stir()
                 if not copy.filling:
                     copy.snapshot = copy.kind.parts(copy.container)
+
+    def may_have_news(self) -> bool:
+        """Return False only if a full look would find no change, and no link to drop."""
+        glance = self._glance
+        return glance is None or not glance.finds_no_news()
+
+    def note_full_look(self) -> None:
+        """After two in a row that found nothing, glances will probably do."""
+        events, before = self._events, self._events_when_seen
+        self._events_when_seen = events
+        if events == before and (copies := list(self.by_number.values())):
+            glance = Glance(copies)
+            if not self.changed():
+                self._glance = glance
+                if self._events != events:
+                    self._glance = None
+
+    def _stir(self) -> None:
+        self._events += 1
+        self._glance = None
 
     def changed(self) -> list[Copy]:
         return [copy for copy in list(self.by_number.values()) if copy.changed()] if self.by_number else []
 
     def drop_unused(self) -> list[int]:
         """Drop the links that have stopped being useful, and return their numbers."""
+        # It holds the containers too.
+        self._glance = None
         dropped = []
         # Oldest first, and each let go at once, so that a container's parts are seen to be unheld straight after it.
         for number in list(self.by_number):

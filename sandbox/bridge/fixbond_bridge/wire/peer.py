@@ -133,7 +133,7 @@ class Peer:
         notices = self._side.take_notices()
         trailer: list[Node] | None = None
         copies: list[Copy] = []
-        if not (given or links.by_number or (writer and writer.copies)):
+        if not (given or (writer and writer.copies) or (links.by_number and links.may_have_news())):
             trailer = write_plain_trailer(notices) if notices else []
         if trailer is None:
             writer = writer or Writer(self._side, links, given)
@@ -145,6 +145,7 @@ class Peer:
                 values.clear()
                 given.clear()
             trailer.append(links.drop_unused())
+            links.note_full_look()
             trailer = trailer if any(trailer) else []
         lane.send(dump_message([kind, serial, head, nodes, trailer]))
         return copies
