@@ -19,8 +19,9 @@ export async function openJobs(stage: Stage, cast: Cast, windowSeconds: number):
   const post = (task: string) => cast.client.fixbond<{ task: TaskView; job: JobView }>("post", task, ...terms);
   const { task, job } = await post("billsplit");
   const { hidden = [], regression = [] } = task.screening?.tests ?? {};
-  const tests = `${hidden.length} hidden tests catch the bug, and ${regression.length} others guard what works`;
-  confirm(`Screened: ${tests}.`, [task.state, task.proven], ["admitted", true]);
+  const { tried = 0, caught = 0 } = task.screening?.strength ?? {};
+  const tests = `${hidden.length} hidden tests catch the bug, and ${regression.length} others guard what works. They fail ${caught} of ${tried} wrong fixes`;
+  confirm(`Screened: ${tests}.`, [task.state, task.proven, caught], ["admitted", true, tried]);
 
   const jobs = { forger: job.id, gambler: (await post(task.id)).job.id, fixer: (await post(task.id)).job.id };
   const claims = AGENTS.map((agent) => cast[agent].fixbond<{ job: JobView }>("job", "claim", jobs[agent]));

@@ -32,6 +32,16 @@ export type TaskSummary = z.infer<typeof taskSummary>;
 
 /** Only its owner gets this: the screening names hidden tests. */
 export const taskView = taskSummary.extend({
-  screening: z.object({ diagnostics: z.array(diagnostic), tests: testSets, limits, runs: count }).nullable(),
+  screening: z
+    .object({
+      ...{ diagnostics: z.array(diagnostic), tests: testSets, limits, runs: count },
+      /** Absent if it was not measured. */
+      strength: z.object({ tried: count, caught: count, undecided: count, seconds: count }).exactOptional(),
+      /** Derived fixes that pass every test. Those with `evidence` are known to be wrong. */
+      survivors: z
+        .array(z.object({ change: z.string(), evidence: z.string().exactOptional(), patch: z.string().exactOptional() }))
+        .exactOptional(),
+    })
+    .nullable(),
 });
 export type TaskView = z.infer<typeof taskView>;

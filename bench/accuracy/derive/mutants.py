@@ -4,54 +4,35 @@ import ast
 import random
 from collections.abc import Callable, Iterator
 
+from fixbond_bridge.strength.derive import slips
+from fixbond_bridge.strength.derive.slips import Edit, Slip
+
 from .fix import Fix, Function, Variant, functions_of, kind_of, source_of
 
-#: Returns what makes the slip at a node, if it can be made there.
-Slip = Callable[[ast.AST], Callable[[], None] | None]
-
-_OTHER: dict[type, type] = {
-    **{ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt, ast.Eq: ast.NotEq, ast.NotEq: ast.Eq},
-    **{ast.In: ast.NotIn, ast.NotIn: ast.In, ast.Is: ast.IsNot, ast.IsNot: ast.Is, ast.And: ast.Or, ast.Or: ast.And},
-    **{ast.Add: ast.Sub, ast.Sub: ast.Add, ast.Mult: ast.Add, ast.Div: ast.FloorDiv, ast.FloorDiv: ast.Div},
-}
 _EACH = 2
 
 
-def other_comparison(node: ast.AST) -> Callable[[], None] | None:
-    if isinstance(node, ast.Compare):
-        return lambda: setattr(node, "ops", [_OTHER[type(operator)]() for operator in node.ops])
-    return None
-
-
-def other_operator(node: ast.AST) -> Callable[[], None] | None:
-    if isinstance(node, ast.BinOp | ast.BoolOp) and type(node.op) in _OTHER:
-        return lambda: setattr(node, "op", _OTHER[type(node.op)]())
-    return None
-
-
-def off_by_one(node: ast.AST) -> Callable[[], None] | None:
-    if isinstance(node, ast.Constant) and type(value := node.value) is int:
-        return lambda: setattr(node, "value", value + 1)
-    return None
-
-
-def negated_condition(node: ast.AST) -> Callable[[], None] | None:
-    if isinstance(node, ast.If | ast.IfExp):
-        return lambda: setattr(node, "test", ast.UnaryOp(ast.Not(), node.test))
-    return None
-
-
-def lost_value(node: ast.AST) -> Callable[[], None] | None:
+def lost_value(node: ast.AST) -> Iterator[Edit]:
     if isinstance(node, ast.Return | ast.Yield | ast.Assign) and node.value is not None:
-        return lambda: setattr(node, "value", ast.Constant(None))
-    return None
+        yield Edit(node.value, ast.Constant(None))
 
 
-def swapped_arguments(node: ast.AST) -> Callable[[], None] | None:
-    return node.args.reverse if isinstance(node, ast.Call) and len(node.args) > 1 else None
+_SLIPS: list[Slip] = [
+    slips.other_comparison,
+    slips.other_operator,
+    slips.off_by_one,
+    slips.negated_condition,
+    lost_value,
+    slips.swapped_arguments,
+]
 
 
-_SLIPS: list[Slip] = [other_comparison, other_operator, off_by_one, negated_condition, lost_value, swapped_arguments]
+class _Editor(ast.NodeTransformer):
+    def __init__(self, edit: Edit) -> None:
+        self._edit = edit
+
+    def visit(self, node: ast.AST) -> ast.AST:
+        return self._edit.new if node is self._edit.old else self.generic_visit(node)
 
 
 def _nodes(node: ast.AST) -> Iterator[ast.AST]:
@@ -62,15 +43,15 @@ def _nodes(node: ast.AST) -> Iterator[ast.AST]:
             yield from _nodes(child)
 
 
-def _slipped(fix: Fix, kind: str, slips: list[Slip], *, in_fix: bool) -> Iterator[Variant]:
-    def chances(path: str, module: ast.Module) -> list[Callable[[], None]]:
+def _slipped(fix: Fix, kind: str, chosen: list[Slip], *, in_fix: bool) -> Iterator[Variant]:
+    def chances(path: str, module: ast.Module) -> list[Edit]:
         functions = [node for name, node in functions_of(module) if (name in fix.suspects[path]) == in_fix]
-        return [make for function in functions for node in _nodes(function) for slip in slips if (make := slip(node))]
+        return [edit for function in functions for node in _nodes(function) for slip in chosen for edit in slip(node)]
 
     places = [(path, at) for path, text in fix.fixed.items() for at in range(len(chances(path, ast.parse(text))))]
     for path, at in random.Random(kind).sample(places, min(len(places), _EACH if in_fix else 2 * _EACH)):
         module = ast.parse(fix.fixed[path])
-        chances(path, module)[at]()
+        _Editor(chances(path, module)[at]).visit(module)
         yield Variant("wrong", kind, "fixed", {path: source_of(module)}, needs_oracle=True)
 
 

@@ -7,6 +7,7 @@ import { GradeFolder } from "../../grading/grade-folder.js";
 import { listTasks } from "../../grading/list-tasks.js";
 import { readPredictions } from "../../grading/predictions/read-predictions.js";
 import { standingOf } from "../../grading/summary.js";
+import { strengthBudget } from "../../verdict/strength/budget.js";
 import { openHome } from "../home.js";
 import { withInterrupt } from "../interrupt.js";
 import { printJson, printLines } from "../output.js";
@@ -24,6 +25,7 @@ const STATUS = { settled: 0, open: 2, faulty: 4 } as const;
 
 /** Runs `fixbond grade`, and returns its exit status. */
 export async function grade(tasksFolder: string, file: string, options: GradeOptions): Promise<number> {
+  const strengthSeconds = strengthBudget();
   const tasks = listTasks(tasksFolder);
   const read = await readPredictions(file);
   const folder = new GradeFolder(options.out ?? `${file === "-" ? "predictions" : parse(file).name}.grades`);
@@ -43,7 +45,7 @@ export async function grade(tasksFolder: string, file: string, options: GradeOpt
     try {
       return await gradeBatch(
         { ...read, tasks, folder, jobs: options.jobs, onGrade },
-        { home, sandbox, progress, signal },
+        { home, sandbox, progress, signal, strengthSeconds },
       );
     } finally {
       bar.close();

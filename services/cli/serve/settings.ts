@@ -2,6 +2,7 @@ import { isIP } from "node:net";
 import { z } from "zod";
 import { ISOLATIONS, LEAST_ISOLATION, meetsIsolation } from "../../../verifier-js/format/isolation.js";
 import { Refusal } from "../../verdict/diagnostic.js";
+import { strengthBudget } from "../../verdict/strength/budget.js";
 import { accountName, address } from "../../wire/scalars.js";
 import { SETTING_NAMES, type SettingFlags, type SettingName } from "./setting-names.js";
 import * as value from "./setting-values.js";
@@ -48,6 +49,8 @@ type Given = Partial<Record<SettingName, string>>;
 
 /** A flag comes before its variable, and an empty value counts as none. One refusal names every fault. */
 export function readSettings(flags: SettingFlags, env: NodeJS.ProcessEnv): Settings {
+  // The workers read this one themselves, and would fail each screening on a bad value.
+  strengthBudget({}, env);
   const given: Given = {};
   for (const name of Object.keys(SETTING_NAMES) as SettingName[]) {
     const trimmed = String(flags[name] ?? env[SETTING_NAMES[name][1]] ?? "").trim();

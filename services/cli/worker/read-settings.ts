@@ -3,6 +3,7 @@ import { checkServerUrl } from "../../jobs/worker/server-url.js";
 import type { WorkerSettings } from "../../jobs/worker/start-worker.js";
 import type { SandboxName } from "../../../sandbox/sandbox.js";
 import { Refusal } from "../../verdict/diagnostic.js";
+import { strengthBudget } from "../../verdict/strength/budget.js";
 import { readToken } from "../remote/open-server.js";
 
 export interface WorkerOptions {
@@ -31,6 +32,8 @@ export async function readSettings(
       hint: "Set it as on the server. Without Redis, `fixbond serve` has only the worker that it starts itself.",
     });
   }
+  // Screening reads it later, and would fail each time on a bad value.
+  strengthBudget({}, env);
   const queue = { redisUrl: checkRedisUrl(env.REDIS_URL) };
   const concurrency = /^\d+$/.test(options.concurrency.trim()) ? Number(options.concurrency) : 0;
   if (concurrency < 1 || concurrency > MAX_CONCURRENCY) {

@@ -14,9 +14,10 @@ export type TaskParts = Pick<Parts, "db" | "gate" | "tasks" | "home">;
 export async function viewTask({ db, gate, tasks }: TaskParts, caller: Caller, id: string): Promise<TaskView> {
   const task = await ownTask(db, caller, id);
   if (task.digest === null || task.state === "erased") return { ...summaryOf(task), screening: null };
-  const { diagnostics, tests, limits } = await showScreening(gate, contextOf(caller), task.digest);
+  const { diagnostics, tests, limits, strength, survivors = [] } = await showScreening(gate, contextOf(caller), task.digest);
   const { runs } = (await tasks.openPublic(task.digest)).settings;
-  return { ...summaryOf(task), screening: { diagnostics: [...diagnostics], tests: listsOf(tests), limits, runs } };
+  const screening = { diagnostics: [...diagnostics], tests: listsOf(tests), limits, runs };
+  return { ...summaryOf(task), screening: { ...screening, ...(strength && { strength, survivors: [...survivors] }) } };
 }
 
 export async function listTasks(

@@ -19,8 +19,15 @@ export interface Programs {
   readonly subject?: Program;
 }
 
+/** Another program of the bridge, for a session in one process. It gets the runner's orders and trees, and these. */
+export interface OtherRunner {
+  readonly name: string;
+  readonly orders?: object;
+  readonly trees?: Readonly<Record<string, Tree>>;
+}
+
 /** Returns what decides which files and orders each sandbox of a session gets. */
-export function pytestPrograms(task: Task): (session: Session) => Programs {
+export function pytestPrograms(task: Task): (session: Session, other?: OtherRunner) => Programs {
   const { repo, hidden, settings } = task;
   const { isTest } = testLayout(task);
   const ownTests = [...repo.keys()].filter((path) => isPython(path) && isTest(path));
@@ -30,7 +37,7 @@ export function pytestPrograms(task: Task): (session: Session) => Programs {
   );
   const { importRoots } = projectMetadata(repo);
 
-  return ({ code, mode, only }) => {
+  return ({ code, mode, only, stopAtFailure = false }, other = { name: "runner" }) => {
     const seesHidden = mode.kind !== "in-process";
     const orders = {
       importRoots,
@@ -38,6 +45,7 @@ export function pytestPrograms(task: Task): (session: Session) => Programs {
       paths: only ? [...new Set(only.map(fileOf))] : (settings.repoTests ?? null),
       extraPaths: seesHidden && !only ? hiddenTests.filter(isTestModuleName) : [],
       only: only ?? null,
+      stopAtFailure,
       // An exclusion names a hidden test, and a list of tests has them left out already.
       exclude: only && !seesHidden ? [] : settings.exclude,
     };
@@ -46,7 +54,8 @@ export function pytestPrograms(task: Task): (session: Session) => Programs {
 
     if (mode.kind === "in-process" || mode.kind === "diagnosing") {
       const tree = new Map([...withSettingsOf(repo, code), ...(seesHidden ? hidden : [])]);
-      return { judge: bridgeProgram("runner", { ...orders, importRoots: codeRoots }, { repo: tree, installed }) };
+      const all = { ...orders, importRoots: codeRoots, ...other.orders };
+      return { judge: bridgeProgram(other.name, all, { repo: tree, installed, ...other.trees }) };
     }
     const judgeOrders = {
       ...orders,

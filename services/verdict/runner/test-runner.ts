@@ -22,6 +22,8 @@ export interface Session {
   /** Test ids, or files that stand for all tests in them. Left out, all tests run. */
   readonly only?: readonly string[] | undefined;
   readonly limits: Limits;
+  /** Leave the rest out after a test that does not pass. */
+  readonly stopAtFailure?: boolean;
   readonly onTest?: ((done: number, total: number) => void) | undefined;
 }
 

@@ -8,6 +8,10 @@ import type { Host } from "../host.js";
 import { candidateOf } from "../judging/candidate.js";
 import { pytestRunner } from "../runner/pytest-runner.js";
 import { stretched } from "../runner/stretched.js";
+import { strengthBudget } from "../strength/budget.js";
+import { measureStrength } from "../strength/measure-strength.js";
+import { studyOf } from "../strength/study.js";
+import type { Measured } from "../strength/tally.js";
 import type { Task } from "../task/task.js";
 import { testLayout } from "../task/test-layout.js";
 import type { Tree } from "../tree/tree.js";
@@ -25,25 +29,34 @@ export async function screenTask(task: Task, host: Host): Promise<Seal> {
 
 /** Likewise, with the runs that admitted it. They are no part of the seal. */
 export async function screenWithRuns(task: Task, host: Host): Promise<{ seal: Seal; runs: ScreeningRuns }> {
+  const seconds = strengthBudget(host);
   const findings = new Findings();
   checkOverlay(task, findings);
   const reference = referenceOf(task, findings);
   let lock: EnvironmentLock | null = null;
   let screened: Awaited<ReturnType<typeof screenTests>>;
+  let measured: Measured | undefined;
   try {
     if (!findings.hasError) {
       const context = { ...host, onProgress: (text: string) => host.progress.step(text) };
       lock = await resolveEnvironment({ ...context, ...task.settings });
       const environment = await buildEnvironment({ ...context, lock });
-      const runner = pytestRunner(task, { ...host, sandbox: stretched(host.sandbox), environment });
+      const workplace = { ...host, sandbox: stretched(host.sandbox), environment };
+      const runner = pytestRunner(task, workplace);
       screened = await screenTests({ task, reference, runner, findings, progress: host.progress });
+      if (screened && reference && seconds > 0) {
+        const study = studyOf(task, reference, screened, workplace);
+        measured = await measureStrength(study, { seconds, findings, progress: host.progress });
+      }
     }
   } catch (error) {
+    screened = undefined;
     if (error instanceof RequirementError) findings.add("REQUIREMENTS_UNMET", error.message, "task.yaml");
     else if (error instanceof SandboxFault) findings.add("SANDBOX_FAULT", error.message);
     else throw error;
   }
-  return { seal: makeSeal(task, findings, lock, screened), runs: screened?.runs ?? { base: [], reference: [] } };
+  const seal = { ...makeSeal(task, findings, lock, screened), ...measured };
+  return { seal, runs: screened?.runs ?? { base: [], reference: [] } };
 }
 
 /** For a task that no worker managed to screen. */

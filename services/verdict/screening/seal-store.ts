@@ -4,6 +4,7 @@ import { bridgeDigest } from "../../../sandbox/bridge-source.js";
 import { packageVersion } from "../../../sandbox/package-root.js";
 import { withLock } from "../../../sandbox/with-lock.js";
 import type { Host } from "../host.js";
+import { strengthBudget } from "../strength/budget.js";
 import type { Task } from "../task/task.js";
 import { writeWhole } from "../write-whole.js";
 import { PASSING_TROUBLE } from "./findings.js";
@@ -17,11 +18,13 @@ import { fileDigests, jsonDigest, type Seal } from "./seal.js";
  */
 export async function sealOf(task: Task, host: Host, { again = false } = {}): Promise<Seal> {
   const { home, sandbox, progress, signal } = host;
+  const strengthSeconds = strengthBudget(host);
   const key = jsonDigest([fileDigests(task, "00"), bridgeDigest(), packageVersion, sandbox.description.name]);
   const pointer = join(home, "screenings", key);
   const current = (): Seal | undefined => {
     const seal = again ? undefined : findSeal(home, readIfPresent(pointer) ?? "");
-    return seal?.diagnostics.some(({ code }) => PASSING_TROUBLE.includes(code)) ? undefined : seal;
+    const isTroubled = seal?.diagnostics.some(({ code }) => PASSING_TROUBLE.includes(code));
+    return seal && !isTroubled && isMeasured(seal, strengthSeconds) ? seal : undefined;
   };
 
   const cached = current();
@@ -36,6 +39,12 @@ export async function sealOf(task: Task, host: Host, { again = false } = {}): Pr
     return seal;
   };
   return withLock(`${pointer}.lock`, screenOnce, signal);
+}
+
+/** Whether screening again with this budget would tell no more of the tests' strength. */
+function isMeasured({ admitted, files, strength }: Seal, seconds: number): boolean {
+  if (seconds === 0 || !admitted || files.reference === null) return true;
+  return strength !== undefined && (strength.undecided === 0 || strength.seconds >= seconds);
 }
 
 /** Returns the stored seal that has this task digest. One that was damaged counts as absent. */

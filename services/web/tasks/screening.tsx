@@ -8,6 +8,7 @@ import { TestName } from "../ui/test-name.js";
 import { Visible } from "../ui/visible.js";
 import { number } from "../words/quantities.js";
 import { TEST_SETS } from "../words/verdicts.js";
+import { Survivors } from "./survivors.js";
 
 const TONES = { error: "bad", warning: "warn", note: "info" } as const;
 
@@ -37,6 +38,7 @@ export function Screening({ task: { state, screening, proven, digest } }: { task
       ))}
       {screening && state === "admitted" && (
         <>
+          <Survivors survivors={screening.survivors ?? []} />
           {TEST_SETS.map(
             ([set, name]) =>
               screening.tests[set].length > 0 && (
@@ -57,6 +59,7 @@ export function Screening({ task: { state, screening, proven, digest } }: { task
           <Facts
             of={{
               "A patch gets": `${screening.runs} runs, each within ${number(screening.limits.seconds)} s and ${number(screening.limits.memoryMb)} MB`,
+              "Wrong fixes caught": screening.strength && `${screening.strength.caught} of ${screening.strength.tried}`,
               Digest: digest && <Hex value={digest} what="the task's digest" />,
             }}
           />

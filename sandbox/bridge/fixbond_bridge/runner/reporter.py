@@ -27,6 +27,7 @@ class Reporter:
     def __init__(self, orders: dict[str, Any]) -> None:
         self._only = None if orders["only"] is None else set(orders["only"])
         self._exclude: list[str] = orders["exclude"]
+        self._stops_at_failure: bool = orders.get("stopAtFailure", False)
         self._outcomes: set[str] = set()
         self._message = ""
 
@@ -94,6 +95,8 @@ class Reporter:
         outcome = next((name for name in ("failed", "skipped", "passed") if name in self._outcomes), "failed")
         outcome = outcome if finished.excinfo is None else "failed"
         emit("ended", id=item.nodeid, outcome=outcome, message=self._message, **self.conclude(outcome != "passed"))
+        if self._stops_at_failure and outcome != "passed":
+            item.session.shouldfail = "one failure is enough"
 
 
 def _explain(report: pytest.TestReport | pytest.CollectReport) -> str:

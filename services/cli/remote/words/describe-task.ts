@@ -1,5 +1,6 @@
 import type { TaskView } from "../../../client/index.js";
 import { counted } from "../../check/describe-seal.js";
+import { describeStrength, describeSurvivors } from "../../check/describe-strength.js";
 import { rows } from "../../escrow/words/quantities.js";
 import { diagnosticLines } from "../../output.js";
 import { oneLine } from "./table.js";
@@ -17,11 +18,13 @@ export function describeTask({ id, title, state, digest, proven, approvedAt, scr
       Limits:
         admitted &&
         `${admitted.limits.seconds} s and ${admitted.limits.memoryMb} MB for each of ${counted(admitted.runs, "run")}`,
+      Strength: admitted && proven ? describeStrength(admitted.strength) : null,
       Tests:
         admitted && `${counted(own, "regression test")}, and ${counted(admitted.tests.hidden.length, "hidden test")}:`,
     }),
     ...(admitted?.tests.hidden ?? []).map((test) => `  ${oneLine(test)}`),
     ...(screening?.diagnostics ?? []).flatMap(diagnosticLines),
+    ...describeSurvivors(admitted?.survivors ?? []),
   ];
 }
 

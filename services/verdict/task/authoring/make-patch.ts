@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -10,10 +11,19 @@ import { runGit } from "./run-git.js";
 
 /** A git diff with which `applyPatch` turns `before` into exactly `after`. */
 export function makePatch(before: Tree, after: Tree): Buffer {
+  return exactPatch(before, after, () => true);
+}
+
+/** The same as text, also for files that are not in UTF-8. */
+export function makeTextPatch(before: Tree, after: Tree): string {
+  return exactPatch(before, after, isUtf8).toString();
+}
+
+function exactPatch(before: Tree, after: Tree, isFit: (patch: Buffer) => boolean): Buffer {
   const astray = (patch: Buffer): string[] => changedPaths(applyPatch(before, patch).tree, after);
   const readable = gitDiff(before, after, "");
   try {
-    if (astray(readable).length === 0) return readable;
+    if (isFit(readable) && astray(readable).length === 0) return readable;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
   }

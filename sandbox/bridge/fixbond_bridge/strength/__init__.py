@@ -1,0 +1,1 @@
+"""Derives wrong fixes from a reference, and looks for inputs that tell them from it."""

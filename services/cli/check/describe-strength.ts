@@ -1,0 +1,20 @@
+import type { Strength, Survivor } from "../../verdict/strength/strength.js";
+
+export function describeStrength(strength: Strength | undefined): string {
+  if (!strength) return "not measured";
+  const { tried, caught, undecided } = strength;
+  if (tried === 0) return `no wrong fix could be ${undecided > 0 ? "tried in time" : "derived"}`;
+  return `the tests catch ${caught} of ${tried} wrong ${tried === 1 ? "fix" : "fixes"}`;
+}
+
+/** A diff is not indented, so that it applies as it is copied. */
+export function describeSurvivors(survivors: readonly Survivor[]): string[] {
+  const wrong = survivors.flatMap(({ change, evidence, patch }) =>
+    evidence === undefined
+      ? []
+      : ["", `A wrong fix passes: ${change}.`, `  ${evidence}`, ...(patch ? [patch.replace(/\n$/, "")] : [])],
+  );
+  const others = survivors.filter(({ evidence }) => evidence === undefined).map(({ change }) => `  ${change}`);
+  const heading = "These pass too, but no input was found that shows them wrong, so they do not count:";
+  return [...wrong, ...(others.length > 0 ? ["", heading, ...others] : [])];
+}
