@@ -121,7 +121,11 @@ async function git(): Promise<Finding> {
   const path = findOnPath("git");
   const result = path === undefined ? undefined : await runTool(path, ["--version"]);
   if (result?.status === 0) return ok(result.stdout.trim().replace("git version ", ""));
-  return warning("GIT_MISSING", "git is not on PATH. `fixbond task from-commit` and screening's diffs need it.", "Install the package git.");
+  return warning(
+    "GIT_MISSING",
+    "git is not on PATH. `fixbond task from-commit` and screening's diffs need it.",
+    "Install the package git.",
+  );
 }
 
 function ok(message: string): Finding {

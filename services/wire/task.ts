@@ -39,7 +39,9 @@ export const taskView = taskSummary.extend({
       strength: z.object({ tried: count, caught: count, undecided: count, seconds: count }).exactOptional(),
       /** Derived fixes that pass every test. Those with `evidence` are known to be wrong. */
       survivors: z
-        .array(z.object({ change: z.string(), evidence: z.string().exactOptional(), patch: z.string().exactOptional() }))
+        .array(
+          z.object({ change: z.string(), evidence: z.string().exactOptional(), patch: z.string().exactOptional() }),
+        )
         .exactOptional(),
     })
     .nullable(),

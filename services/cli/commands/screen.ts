@@ -35,7 +35,8 @@ export function registerScreen(program: Command): void {
       const { seal } = await watched((context) => sealTask({ ...context, ...request, folder }));
       const { admitted, diagnostics, tests, limits, strength = null, survivors = [] } = seal;
       const proven = admitted && seal.files.reference !== null;
-      if (json) printJson({ admitted, proven, digest: jsonDigest(seal), diagnostics, limits, tests, strength, survivors });
+      if (json)
+        printJson({ admitted, proven, digest: jsonDigest(seal), diagnostics, limits, tests, strength, survivors });
       else printLines(describeSeal(seal));
       process.exitCode = admitted ? 0 : 2;
     });

@@ -14,7 +14,13 @@ export type TaskParts = Pick<Parts, "db" | "gate" | "tasks" | "home">;
 export async function viewTask({ db, gate, tasks }: TaskParts, caller: Caller, id: string): Promise<TaskView> {
   const task = await ownTask(db, caller, id);
   if (task.digest === null || task.state === "erased") return { ...summaryOf(task), screening: null };
-  const { diagnostics, tests, limits, strength, survivors = [] } = await showScreening(gate, contextOf(caller), task.digest);
+  const {
+    diagnostics,
+    tests,
+    limits,
+    strength,
+    survivors = [],
+  } = await showScreening(gate, contextOf(caller), task.digest);
   const { runs } = (await tasks.openPublic(task.digest)).settings;
   const screening = { diagnostics: [...diagnostics], tests: listsOf(tests), limits, runs };
   return { ...summaryOf(task), screening: { ...screening, ...(strength && { strength, survivors: [...survivors] }) } };

@@ -18,13 +18,20 @@ export interface BugExample {
 export function bugExample(onBase: readonly Difference[]): BugExample {
   const reported = onBase.filter(({ trace }) => isOfReport(trace));
   const shown = reported.length > 0 ? reported : onBase.slice(0, 1).map((one) => ({ ...one, at: [one.at[0]] }));
-  const change = reported.length > 0 ? "only the bug report's examples are fixed" : `only one example is fixed, that of ${shown[0]?.trace.script}`;
+  const change =
+    reported.length > 0
+      ? "only the bug report's examples are fixed"
+      : `only one example is fixed, that of ${shown[0]?.trace.script}`;
 
-  const answers = shown.map(({ trace, at }) => trace.calls.filter(({ result, before }) => result && at.includes(before)));
+  const answers = shown.map(({ trace, at }) =>
+    trace.calls.filter(({ result, before }) => result && at.includes(before)),
+  );
   const isAnswered = shown.every(({ at }, index) => answers[index]?.[0]?.before === at[0]);
   const calls = isAnswered
     ? answers.flat()
-    : shown.flatMap(({ trace, at }) => trace.calls.filter(({ result, before }) => !result && before <= Math.max(...at)));
+    : shown.flatMap(({ trace, at }) =>
+        trace.calls.filter(({ result, before }) => !result && before <= Math.max(...at)),
+      );
   const distinct = new Map(calls.map((call) => [`${call.path} ${call.function} ${call.condition}`, call]));
   return { change, calls: [...distinct.values()].slice(-MOST_CALLS) };
 }

@@ -26,7 +26,13 @@ export interface WrongFix extends Pick<z.infer<typeof eventSchema>, "kind" | "ch
 
 /** The most telling come first. Python is parsed in a sandbox, by the task's own interpreter. */
 export async function deriveFixes(
-  { task: { repo }, reference, edited, report, workplace }: Pick<Study, "task" | "reference" | "edited" | "report" | "workplace">,
+  {
+    task: { repo },
+    reference,
+    edited,
+    report,
+    workplace,
+  }: Pick<Study, "task" | "reference" | "edited" | "report" | "workplace">,
   example: BugExample,
   reached: Probed["reached"],
 ): Promise<WrongFix[]> {
@@ -45,14 +51,12 @@ export async function deriveFixes(
     return { kind, change, hunk, tree };
   });
   // Without its only change, the reference is the base.
-  const ofData = (edited.reference.size > 1 ? data : []).slice(0, MOST_DATA_FILES).map(
-    ([path, entry]): WrongFix => ({
-      kind: "hunk",
-      change: `the change to ${path} is left out`,
-      hunk: path,
-      tree: new Map(reference).set(path, entry),
-    }),
-  );
+  const ofData = (edited.reference.size > 1 ? data : []).slice(0, MOST_DATA_FILES).map(([path, entry]): WrongFix => ({
+    kind: "hunk",
+    change: `the change to ${path} is left out`,
+    hunk: path,
+    tree: new Map(reference).set(path, entry),
+  }));
   const isMutation = ({ kind }: WrongFix): boolean => kind === "mutation";
   return [...ofCode.filter((fix) => !isMutation(fix)), ...ofData, ...ofCode.filter(isMutation)];
 }

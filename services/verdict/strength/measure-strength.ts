@@ -16,11 +16,17 @@ export interface StrengthRequest {
 }
 
 /** Derives wrong fixes from the reference of an admitted task, and finds out which of them the tests would pass. */
-export async function measureStrength(study: Study, { seconds, findings, progress }: StrengthRequest): Promise<Measured> {
+export async function measureStrength(
+  study: Study,
+  { seconds, findings, progress }: StrengthRequest,
+): Promise<Measured> {
   progress.step("Screening: trying wrong fixes");
   const { signal } = study.workplace;
   const [deadline, end] = [AbortSignal.timeout(seconds * 1000), performance.now() + seconds * 1000];
-  const timed = { ...study, workplace: { ...study.workplace, signal: AbortSignal.any(signal ? [signal, deadline] : [deadline]) } };
+  const timed = {
+    ...study,
+    workplace: { ...study.workplace, signal: AbortSignal.any(signal ? [signal, deadline] : [deadline]) },
+  };
   let attempts: Attempt[] | undefined;
   try {
     const { fixes, ...yardstick } = await prepare(timed);
@@ -47,7 +53,11 @@ async function prepare(study: Study) {
   ]);
   const behaviour = new Behaviour(explored.traces, again.traces);
   const fixes = await deriveFixes(study, bugExample(behaviour.differences(onBase.traces)), explored.reached);
-  return { fixes, behaviour, hiddenMilliseconds: control.kind === "passed" ? control.milliseconds : limits.seconds * 1000 };
+  return {
+    fixes,
+    behaviour,
+    hiddenMilliseconds: control.kind === "passed" ? control.milliseconds : limits.seconds * 1000,
+  };
 }
 
 /** As with a FAIL, a catch stands only if the reference passes: a test with a clock of its own fails on a busy host. */

@@ -26,7 +26,10 @@ export async function probe(study: Study, code: Tree, repeat?: readonly Trace[])
   const { task, workplace, tests, limits, hiddenInOrder, edited, report } = study;
   const wanted = new Set(repeat?.map(({ script }) => script));
   // The report's examples are given the names that the hidden tests import.
-  const only = [...tests.hidden, ...[...tests.regression, ...tests.inProcess].filter((id) => !repeat || wanted.has(id))];
+  const only = [
+    ...tests.hidden,
+    ...[...tests.regression, ...tests.inProcess].filter((id) => !repeat || wanted.has(id)),
+  ];
   const orders = {
     hidden: hiddenInOrder,
     report,

@@ -16,7 +16,12 @@ export interface Measured {
 }
 
 /** Counts the attempts, which are undefined if the budget ran out before any fix was derived. */
-export function tally(study: Study, attempts: readonly Attempt[] | undefined, seconds: number, findings: Findings): Measured {
+export function tally(
+  study: Study,
+  attempts: readonly Attempt[] | undefined,
+  seconds: number,
+  findings: Findings,
+): Measured {
   const having = (...kinds: Attempt["outcome"]["kind"][]): Attempt[] =>
     attempts?.filter(({ outcome }) => kinds.includes(outcome.kind)) ?? [];
   const survivors = having("passed").map((attempt) => survivorOf(study.task.repo, attempt));
@@ -30,7 +35,9 @@ export function tally(study: Study, attempts: readonly Attempt[] | undefined, se
     findings.add("WEAK_TESTS", `${some}, such as one in which ${wrong[0].change}.\n${wrong[0].evidence}`);
   }
   if (undecided > 0) {
-    const left = attempts ? `${undecided} of ${attempts.length} wrong fixes were not tried to the end` : "No wrong fix was tried";
+    const left = attempts
+      ? `${undecided} of ${attempts.length} wrong fixes were not tried to the end`
+      : "No wrong fix was tried";
     findings.add("STRENGTH_INCOMPLETE", `${left}: the budget of ${seconds} s ran out, or the host was busy.`);
   }
   return {

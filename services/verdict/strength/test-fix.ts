@@ -25,11 +25,15 @@ export async function runTests(study: Study, code: Tree, tests: TestSets, second
     sessions.push(result);
     return result;
   };
-  const { evidence, results } = await runTrial({ run }, { ...study, code, tests, limits: { ...study.limits, seconds } });
+  const { evidence, results } = await runTrial(
+    { run },
+    { ...study, code, tests, limits: { ...study.limits, seconds } },
+  );
   if (evidence.ending === "sandbox_fault") return { kind: "undecided" };
   if (evidence.ending === "time_limit") return { kind: "timed-out" };
   const failed = new Set(results.filter(({ outcome, doubted }) => outcome !== "passed" || doubted).map(({ id }) => id));
-  if (failed.size === 0 && evidence.ending === "completed") return { kind: "passed", milliseconds: evidence.milliseconds };
+  if (failed.size === 0 && evidence.ending === "completed")
+    return { kind: "passed", milliseconds: evidence.milliseconds };
   if (sessions[0]?.tests.size === 0) return { kind: "stillborn" };
   return { kind: "caught", by: evidence.tests.find(({ id }) => failed.has(id))?.id };
 }

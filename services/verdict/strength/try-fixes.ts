@@ -62,9 +62,18 @@ export async function tryFixes(
       progress,
     );
   // A hunk that can be left out with no effect is a refactoring, and slips in it are not about the bug.
-  await inTurn(attempts.filter(({ fix }) => fix.kind !== "mutation"), begin);
-  await inTurn(attempts.filter(({ fix }) => fix.kind === "mutation"), begin);
-  await inTurn(waiting.toSorted((a, b) => Number(!a.evidence) - Number(!b.evidence)), finish);
+  await inTurn(
+    attempts.filter(({ fix }) => fix.kind !== "mutation"),
+    begin,
+  );
+  await inTurn(
+    attempts.filter(({ fix }) => fix.kind === "mutation"),
+    begin,
+  );
+  await inTurn(
+    waiting.toSorted((a, b) => Number(!a.evidence) - Number(!b.evidence)),
+    finish,
+  );
 }
 
 async function findEvidence(study: Study, { tree }: WrongFix, behaviour: Behaviour): Promise<string | undefined> {

@@ -17,14 +17,17 @@ class Change(NamedTuple):
 
     def functions(self) -> list[str]:
         """Name the functions that are new, or whose own code differs."""
-        return [name for name, node in self.fixed.functions.items() if self._differs(self.base.functions.get(name), node)]
+        return [
+            name for name, node in self.fixed.functions.items() if self._differs(self.base.functions.get(name), node)
+        ]
 
     def _differs(self, old: Function | None, new: Function) -> bool:
         if old is None:
             return True
         if self.base.segment(old) == self.fixed.segment(new):
             return False
-        return essence([old.args, old.body], nested=False) != essence([new.args, new.body], nested=False)
+        before, after = (essence([one.args, one.body], nested=False) for one in (old, new))
+        return bool(before != after)
 
 
 def changes_of(base: list[File], fixed: list[File]) -> dict[str, Change]:

@@ -73,7 +73,9 @@ def _functions_in(scope: ast.AST, prefix: str) -> Iterator[tuple[str, Function]]
         if isinstance(node, Function):
             yield prefix + node.name, node
         if not isinstance(node, ast.expr):
-            yield from _functions_in(node, f"{prefix}{node.name}." if isinstance(node, Function | ast.ClassDef) else prefix)
+            yield from _functions_in(
+                node, f"{prefix}{node.name}." if isinstance(node, Function | ast.ClassDef) else prefix
+            )
 
 
 def first_line(function: Function) -> int:

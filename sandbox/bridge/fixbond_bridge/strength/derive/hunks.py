@@ -49,7 +49,8 @@ def hunks_of(path: str, change: Change) -> Iterator[Hunk]:
 
 def _all_hunks(path: str, change: Change) -> list[Hunk]:
     base, fixed = change
-    matcher = difflib.SequenceMatcher(None, *([line.rstrip("\r\n") for line in side.lines] for side in change))
+    old, new = ([line.rstrip("\r\n") for line in side.lines] for side in change)
+    matcher = difflib.SequenceMatcher(None, old, new)
     hunks: list[Hunk] = []
     last_function = None
     for tag, old_start, old_stop, new_start, new_stop in matcher.get_opcodes():

@@ -35,7 +35,9 @@ def _first_in_each_block(parent: ast.AST, source: Source, written: set[int], rea
             elif node.lineno in written:
                 around = "".join(source.lines[node.lineno - 2 : node.lineno])
                 # An `elif` cannot give way to a plain statement.
-                if not source.segment(node).startswith("elif") and not any(word in around for word in _MEANT_TO_BE_DEAD):
+                if not source.segment(node).startswith("elif") and not any(
+                    word in around for word in _MEANT_TO_BE_DEAD
+                ):
                     yield node
                 break
 
@@ -43,4 +45,6 @@ def _first_in_each_block(parent: ast.AST, source: Source, written: set[int], rea
 def unfinished(hunk: Hunk, statement: ast.stmt) -> WrongFix:
     source = hunk.change.fixed
     change = f"`{brief(source.segment(statement))}` becomes an error at {hunk.path}:{statement.lineno}"
-    return WrongFix("unreached", change, {hunk.path: source.spliced({source.span(statement): "raise NotImplementedError"})})
+    return WrongFix(
+        "unreached", change, {hunk.path: source.spliced({source.span(statement): "raise NotImplementedError"})}
+    )

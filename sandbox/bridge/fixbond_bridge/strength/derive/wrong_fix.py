@@ -28,7 +28,9 @@ def compiles(text: str) -> bool:
 
 def is_coherent(text: str, change: Change) -> bool:
     """Tell whether a blend of the base and the reference defines what it uses. Any test at all catches the others."""
-    return compiles(text) and _undefined(ast.parse(text)) <= _undefined(change.base.tree) | _undefined(change.fixed.tree)
+    return compiles(text) and _undefined(ast.parse(text)) <= _undefined(change.base.tree) | _undefined(
+        change.fixed.tree
+    )
 
 
 def _undefined(tree: ast.Module) -> set[str]:

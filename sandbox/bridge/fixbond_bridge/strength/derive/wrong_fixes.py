@@ -45,7 +45,9 @@ def wrong_fixes(bundle: Bundle) -> Iterator[tuple[dict[str, Any], dict[str, byte
         islice(mutations(hunks, spared), _MOST_MUTATIONS),
     ):
         start = trees[fix.start]
-        files = {path: text.encode(Source.encoding_of(start[path]), "backslashreplace") for path, text in fix.texts.items()}
+        files = {
+            path: text.encode(Source.encoding_of(start[path]), "backslashreplace") for path, text in fix.texts.items()
+        }
         if (whole := {**seen[fix.start == "reference"], **files}) not in seen:
             seen.append(whole)
             yield {"kind": fix.kind, "change": fix.change, "start": fix.start, "hunk": fix.hunk}, files

@@ -18,7 +18,11 @@ _CALL_START = re.compile(r"(?<![\w.)\]])[^\W\d][\w.]*\(")
 
 def examples_in(report: str) -> list[str]:
     text = report.replace("\r\n", "\n") + "\n"
-    blocks = [*(block for _, block in _FENCED.findall(text)), *_INDENTED.findall(text), "\n".join(_PROMPTED.findall(text))]
+    blocks = [
+        *(block for _, block in _FENCED.findall(text)),
+        *_INDENTED.findall(text),
+        "\n".join(_PROMPTED.findall(text)),
+    ]
     scripts = [script for script in map(textwrap.dedent, blocks) if "(" in script and _parsed(script, "exec")]
     return list(dict.fromkeys([*scripts, *islice(_calls_in(text), 5 * _MOST)]))[:_MOST]
 

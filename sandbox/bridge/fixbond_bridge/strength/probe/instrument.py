@@ -54,7 +54,9 @@ class Instrumenter(ast.NodeTransformer):
         if isinstance(node, _UNTOUCHED) or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)):
             return node
         if isinstance(node, ast.stmt):
-            return ast.copy_location(_within(_hook("statement", self._source.span(node)), [self._statement(node)]), node)
+            return ast.copy_location(
+                _within(_hook("statement", self._source.span(node)), [self._statement(node)]), node
+            )
         if isinstance(node, ast.expr) and hasattr(node, "lineno"):
             return self._expression(node)
         return self.generic_visit(node)

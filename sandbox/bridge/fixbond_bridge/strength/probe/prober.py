@@ -102,7 +102,14 @@ class Prober(Reporter):
             for sight in recorder.sights
         ]
         calls = self._calls.made if self._calls.is_watching else []
-        emit("trace", script=script.id, variation=variation, input=_input_of(script, recorder), sights=sights, calls=calls)
+        emit(
+            "trace",
+            script=script.id,
+            variation=variation,
+            input=_input_of(script, recorder),
+            sights=sights,
+            calls=calls,
+        )
 
 
 def _for(seconds: float, things: Iterator[Any]) -> Iterator[Any]:
