@@ -15,8 +15,13 @@ it("measures strength once it is wanted, shows survivors that get PASS, and does
 
   const measured = await fixbond(["screen", folder, "--json", "--strength-seconds", "200"]);
   const { admitted, strength, survivors, diagnostics, digest } = JSON.parse(measured.stdout);
-  expect({ admitted, strength }).toEqual({ admitted: true, strength: { tried: 11, caught: 7, undecided: 0, seconds: 200 } });
-  expect(diagnostics).toMatchObject([{ code: "WEAK_TESTS", severity: "warning", message: expect.stringMatching(/^4 of 11/) }]);
+  expect({ admitted, strength }).toEqual({
+    admitted: true,
+    strength: { tried: 11, caught: 7, undecided: 0, seconds: 200 },
+  });
+  expect(diagnostics).toMatchObject([
+    { code: "WEAK_TESTS", severity: "warning", message: expect.stringMatching(/^4 of 11/) },
+  ]);
   expect(survivors[0].patch).toContain("+    if total == 100 and people == 3:\n+        return [34, 33, 33]\n");
   expect(survivors).toContainEqual({
     change: "`abs(total)` becomes `total` at billsplit/money.py:20",
@@ -36,9 +41,13 @@ it("measures strength once it is wanted, shows survivors that get PASS, and does
 
 it("takes the budget from the command, then from the environment, which the service's worker inherits", () => {
   const env = childEnvironment({ FIXBOND_STRENGTH_SECONDS: " 7\r" });
-  expect([strengthBudget({ strengthSeconds: 0 }, env), strengthBudget({}, env), strengthBudget({}, {})]).toEqual([0, 7, 60]);
+  expect([strengthBudget({ strengthSeconds: 0 }, env), strengthBudget({}, env), strengthBudget({}, {})]).toEqual([
+    0, 7, 60,
+  ]);
 });
 
 it.each(["-1", "1.5", "1e3", "soon", "86401"])("refuses a budget of %s before the service starts", (given) => {
-  expect(() => readSettings({}, { FIXBOND_STRENGTH_SECONDS: given })).toThrow(/^FIXBOND_STRENGTH_SECONDS is not a whole/);
+  expect(() => readSettings({}, { FIXBOND_STRENGTH_SECONDS: given })).toThrow(
+    /^FIXBOND_STRENGTH_SECONDS is not a whole/,
+  );
 });

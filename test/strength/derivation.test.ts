@@ -16,12 +16,34 @@ const { expression } = fc.letrec<{ expression: string }>((tie) => ({
     { maxDepth: 2 },
     fc.constantFrom("a", "b", "0", "True", "'é'.upper()", "f'{a + 1}'"),
     fc
-      .tuple(fc.constantFrom("(X)+(Y)", "(X) < (Y)", "(X)and(Y)", "max(X, Y)", "-abs(X) * (Y)", "(X)if a else(Y)", "(X\n  or Y)"), tie("expression"), tie("expression"))
+      .tuple(
+        fc.constantFrom(
+          "(X)+(Y)",
+          "(X) < (Y)",
+          "(X)and(Y)",
+          "max(X, Y)",
+          "-abs(X) * (Y)",
+          "(X)if a else(Y)",
+          "(X\n  or Y)",
+        ),
+        tie("expression"),
+        tie("expression"),
+      )
       .map(([form, x, y]) => form.replace("X", `(${x})`).replace("Y", `(${y})`)),
   ),
 }));
 const statement = fc
-  .tuple(fc.constantFrom("a = X", "a += X; b.c = 1", "if(X):\n        return(a)", "while X: break", "b: int = X  # é", "print(a, X)"), expression)
+  .tuple(
+    fc.constantFrom(
+      "a = X",
+      "a += X; b.c = 1",
+      "if(X):\n        return(a)",
+      "while X: break",
+      "b: int = X  # é",
+      "print(a, X)",
+    ),
+    expression,
+  )
   .map(([form, x]) => `    ${form.replace("X", x)}\n`);
 const body = fc.array(statement, { minLength: 1, maxLength: 2 }).map((lines) => lines.join(""));
 const saved = fc.constantFrom<(text: string) => Buffer>(
@@ -29,7 +51,8 @@ const saved = fc.constantFrom<(text: string) => Buffer>(
   (text) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n").trimEnd()}`),
   (text) => Buffer.from(`# coding: latin-1\n\f\n${text}`, "latin1"),
 );
-const moduleOf = (bodies: string[]) => bodies.map((text, at) => `def f${at}(a, b):\n    """É."""\n${text}`).join("\n\n");
+const moduleOf = (bodies: string[]) =>
+  bodies.map((text, at) => `def f${at}(a, b):\n    """É."""\n${text}`).join("\n\n");
 
 /** Each module's syntax tree, as the host's own Python sees it. */
 function syntaxOf(modules: Buffer[]): string[] {
@@ -43,15 +66,26 @@ function syntaxOf(modules: Buffer[]): string[] {
 it("derives fixes that compile, differ from the reference and the base, and apply as patches", async () => {
   const host = await openHost();
   const task = taskOf({ repo: {}, hidden: {} });
-  const environment = await buildEnvironment({ ...host, lock: await resolveEnvironment({ ...host, ...task.settings }) });
+  const environment = await buildEnvironment({
+    ...host,
+    lock: await resolveEnvironment({ ...host, ...task.settings }),
+  });
   const calls = [{ path: "m.py", function: "f0", condition: "a == 1", result: null, before: 0 }];
   const kinds = new Set<string>();
 
   const property = fc.asyncProperty(fc.tuple(body, body), fc.tuple(body, body), saved, async (old, fixed, save) => {
     const [base, reference] = [old, fixed].map((bodies) => withFiles(new Map(), { "m.py": save(moduleOf(bodies)) }));
-    const study = { task: { ...task, repo: base }, reference, edited: { base, reference }, report: "f1", workplace: { ...host, environment } };
+    const study = {
+      task: { ...task, repo: base },
+      reference,
+      edited: { base, reference },
+      report: "f1",
+      workplace: { ...host, environment },
+    };
     const fixes = await deriveFixes(study, { change: "one example", calls }, {});
-    const [before, after, ...derived] = syntaxOf([base, reference, ...fixes.map(({ tree }) => tree)].map((tree) => tree.get("m.py")!.content));
+    const [before, after, ...derived] = syntaxOf(
+      [base, reference, ...fixes.map(({ tree }) => tree)].map((tree) => tree.get("m.py")!.content),
+    );
     expect(derived.filter((syntax) => syntax === before || syntax === after)).toEqual([]);
     for (const { kind, tree } of fixes.filter((_, at) => at < 4 || at % 8 === 0)) {
       kinds.add(kind);

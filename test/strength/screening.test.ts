@@ -13,13 +13,19 @@ async function measure(task: Task, more: Partial<Host> = {}): Promise<Seal> {
   return screenTask(task, { ...(await openHost()), strengthSeconds: 200, ...more });
 }
 
-const codesOf = ({ diagnostics }: Seal) => diagnostics.map(({ code }) => code).filter((code) => code !== "NO_REGRESSION_TESTS");
+const codesOf = ({ diagnostics }: Seal) =>
+  diagnostics.map(({ code }) => code).filter((code) => code !== "NO_REGRESSION_TESTS");
 const wrongOf = ({ survivors }: Seal) => survivors!.filter(({ evidence }) => evidence);
 
 /** A module `m` with one hidden test of these lines. */
 function moduleTask(base: string, fixed: string, lines: string[], report = "It is wrong."): Task {
   const test = `from m import *\n\ndef test_it():\n${lines.map((line) => `    ${line}\n`).join("")}`;
-  const task = taskOf({ repo: { "m.py": base }, fixed: { "m.py": fixed }, hidden: { "tests/test_it.py": test }, settings: { runs: 1 } });
+  const task = taskOf({
+    repo: { "m.py": base },
+    fixed: { "m.py": fixed },
+    hidden: { "tests/test_it.py": test },
+    settings: { runs: 1 },
+  });
   return { ...task, bugReport: Buffer.from(report) };
 }
 
@@ -38,26 +44,46 @@ describe("wrong fixes", () => {
   });
 
   it("leave out each hunk, but not one of documentation or imports, and spare a refactoring", async () => {
-    const base = ['"""Old."""', "def head(text):\n    return text", "def tail(text):\n    return text", "def size(text):\n    return len(text) * 2"];
-    const fixed = ['"""New."""\nimport string', "def head(text):\n    return string.capwords(text)", "def tail(text):\n    return text.title()", "def size(text):\n    return 2 * len(text)"];
-    const lines = ["assert head('a') == 'A'", "assert head('b') == 'B'", "assert tail('C') == 'C'", "assert size('ab') == 4"];
+    const base = [
+      '"""Old."""',
+      "def head(text):\n    return text",
+      "def tail(text):\n    return text",
+      "def size(text):\n    return len(text) * 2",
+    ];
+    const fixed = [
+      '"""New."""\nimport string',
+      "def head(text):\n    return string.capwords(text)",
+      "def tail(text):\n    return text.title()",
+      "def size(text):\n    return 2 * len(text)",
+    ];
+    const lines = [
+      "assert head('a') == 'A'",
+      "assert head('b') == 'B'",
+      "assert tail('C') == 'C'",
+      "assert size('ab') == 4",
+    ];
     const seal = await measure(moduleTask(base.join("\n\n") + "\n", fixed.join("\n\n") + "\n", lines));
     expect(codesOf(seal)).toEqual(["WEAK_TESTS"]);
     expect(seal.strength).toMatchObject({ tried: 3, caught: 2, undecided: 0 });
     expect(seal.survivors).toEqual([
-      expect.objectContaining({ change: "the change at m.py:8 is left out", evidence: expect.stringContaining("`tail('c')` gives 'C'") }),
+      expect.objectContaining({
+        change: "the change at m.py:8 is left out",
+        evidence: expect.stringContaining("`tail('c')` gives 'C'"),
+      }),
       { change: "the change at m.py:11 is left out", patch: expect.any(String) },
     ]);
   });
 
   it("break a branch of the fix that no test takes", async () => {
-    const fixed = "def tidy(text):\n    if type(text) in [bytes]:\n        return text.decode()\n    return text.title()\n";
+    const fixed =
+      "def tidy(text):\n    if type(text) in [bytes]:\n        return text.decode()\n    return text.title()\n";
     const seal = await measure(moduleTask(tidy("text"), fixed, ["assert tidy('a') == 'A'", "assert tidy('b') == 'B'"]));
     expect(wrongOf(seal)).toMatchObject([{ change: "`return text.decode()` becomes an error at m.py:3" }]);
   });
 
   it("special-case the tests' only example if the report has none, also in a generator and on Windows", async () => {
-    const words = (each: string) => `\ufeffclass Text(str):\r\n    def words(self, gap):\r\n        yield from ${each}\r\n`;
+    const words = (each: string) =>
+      `\ufeffclass Text(str):\r\n    def words(self, gap):\r\n        yield from ${each}\r\n`;
     const lines = ["assert list(Text('é,b').words(',')) == ['é', 'b']"];
     const seal = await measure(moduleTask(words("self.split()"), words("self.split(gap)"), lines));
     expect(wrongOf(seal)).toMatchObject([
@@ -77,10 +103,12 @@ describe("wrong fixes", () => {
 
   it.runIf(ALL_TESTS)("are not shown wrong by chance, and are caught if they hang", async () => {
     const draw = (body: string) => `import random\n\ndef draw(n):\n${body}`;
-    const fixed = draw("    while n > 9:\n        n -= 9\n    return n + random.random() / 3\n");
+    const fixed = draw("    while n > 9:\n        n -= 9\n    return n + random.uniform(0.1, 0.9)\n");
     const lines = ["assert int(draw(10)) == 1", "assert int(draw(9)) == 9", "assert int(draw(30)) == 3"];
     const seal = await measure(moduleTask(draw("    return n\n"), fixed, lines));
-    expect(seal.survivors).toEqual([{ change: expect.stringContaining("`3` becomes `4`"), patch: expect.any(String) }]);
+    expect(seal.survivors).toEqual([
+      { change: expect.stringContaining("`random.uniform(0.9, 0.1)`"), patch: expect.any(String) },
+    ]);
     expect(seal.strength).toMatchObject({ undecided: 0 });
   });
 });
@@ -101,7 +129,12 @@ describe("trouble on the host", () => {
       },
     };
   }
-  const ended = (ending: RunResult["ending"]) => async (): Promise<RunResult> => ({ ending, milliseconds: 1, peakMemoryMb: 1, output: { judge: "", subject: "" } });
+  const ended = (ending: RunResult["ending"]) => async (): Promise<RunResult> => ({
+    ending,
+    milliseconds: 1,
+    peakMemoryMb: 1,
+    output: { judge: "", subject: "" },
+  });
 
   it.each([
     ["a broken sandbox", ended({ kind: "fault", cause: "It was killed." })],
