@@ -1,16 +1,12 @@
-import { mkdtempSync } from "node:fs";
-import { join } from "node:path";
-import { expect, inject, it } from "vitest";
+import { expect, it } from "vitest";
 import { readSettings } from "../../services/cli/serve/settings.js";
 import { childEnvironment } from "../../services/jobs/worker/child-environment.js";
 import { strengthBudget } from "../../services/verdict/strength/budget.js";
-import { writeTask } from "../../services/verdict/task/write-task.js";
 import { fixbond } from "../support/command.js";
-import { weakTask } from "./tasks.js";
+import { weakTaskFolder } from "./tasks.js";
 
 it("measures strength once it is wanted, shows survivors that get PASS, and does not repeat the work", async () => {
-  const folder = join(mkdtempSync(join(inject("home"), "weak-")), "task");
-  writeTask(weakTask(), folder);
+  const folder = weakTaskFolder();
   expect((await fixbond(["screen", folder])).stdout).toContain("Strength: not measured.");
 
   const measured = await fixbond(["screen", folder, "--json", "--strength-seconds", "200"]);

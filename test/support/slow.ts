@@ -21,4 +21,5 @@ export const SLOW_FILES = [
   "test/serve/command.test.ts",
   "test/serve/production.test.ts",
   "test/serve/service.test.ts",
+  "test/strength/service.test.ts",
 ];
