@@ -14,7 +14,7 @@ afterAll(() => service.stop());
 it("shows a task's owner the survivors, in the command and on the page, and shows them to nobody else", async () => {
   const [owner, agent] = [await service.party("client"), await service.party("agent")];
   const env = { FIXBOND_SERVER: service.url, FIXBOND_TOKEN: owner.token };
-  const { stdout } = await fixbond(["task", "upload", weakTaskFolder(), "--wait"], { env });
+  const { stdout } = await fixbond(["task", "upload", weakTaskFolder()], { env });
   expect(stdout).toMatch(
     /Strength:? +the tests catch 7 of 11 wrong fixes[^]*\[WEAK_TESTS\][^]*\n\+ {4}if total == 100/,
   );

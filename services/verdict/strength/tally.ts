@@ -38,7 +38,11 @@ export function tally(
     const left = attempts
       ? `${undecided} of ${attempts.length} wrong fixes were not tried to the end`
       : "No wrong fix was tried";
-    findings.add("STRENGTH_INCOMPLETE", `${left}: the budget of ${seconds} s ran out, or the host was busy.`);
+    const suspects = having("undecided", "timed-out").filter(({ evidence }) => evidence !== undefined);
+    const example = suspects[0]
+      ? `\nThe hidden tests pass one in which ${suspects[0].fix.change}.\n${suspects[0].evidence}`
+      : "";
+    findings.add("STRENGTH_INCOMPLETE", `${left}: the budget of ${seconds} s ran out, or the host was busy.${example}`);
   }
   return {
     strength: { tried, caught, undecided, seconds },
