@@ -51,6 +51,10 @@ export const HINTS = {
   DECISION_MALFORMED: "Give the file that the reviewer signed, with nothing added or removed.",
   DECISION_MISMATCH: "Check that this is the right file.",
   DECISION_SIGNATURE_INVALID: "A contract wallet's signature cannot be checked offline: only the chain can tell.",
+  ERRATA_MALFORMED: "Give the file that `fixbond errata export` wrote, with nothing added or removed.",
+  ERRATA_INCOMPLETE: "Get them all with `fixbond errata export`, or from /v1/errata/download.",
+  ERRATUM_INVALID:
+    "The receipt is authentic, but rely on nothing in the errata's file. Ask its issuer for a fresh one.",
 } as const;
 
 export type ErrorCode = keyof typeof HINTS;

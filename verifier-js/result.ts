@@ -1,4 +1,5 @@
 import type { Outcome } from "./format/decision.js";
+import type { Erratum } from "./format/erratum.js";
 import type { ServiceMembers } from "./format/service-members.js";
 import type { Statement, Verdict } from "./format/statement.js";
 import type { ErrorCode } from "./rejection.js";
@@ -25,6 +26,12 @@ export interface VerifiedDecision {
   readonly reviewer: string;
 }
 
+export interface VerifiedErratum {
+  /** SHA-256 of the signed payload. */
+  readonly id: string;
+  readonly erratum: Erratum;
+}
+
 export interface Verified {
   readonly valid: true;
   /** SHA-256 of the signed payload. */
@@ -43,6 +50,9 @@ export interface Verified {
   readonly service?: ServiceFacts;
   /** Only if a decision was given. */
   readonly decision?: VerifiedDecision;
+  /** Only if errata were given: those about this receipt or its whole task, and how many there were in all. */
+  readonly errata?: readonly VerifiedErratum[];
+  readonly errataChecked?: number;
 }
 
 export interface Rejected {

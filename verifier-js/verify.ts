@@ -1,4 +1,5 @@
 import { checkDecision } from "./checks/decision.js";
+import { checkErrata } from "./checks/errata.js";
 import { checkExpectations, type Expectations } from "./checks/expectations.js";
 import { checkKeyList, checkKeyListFile, checkRoot, checkSuccession } from "./checks/key-list.js";
 import { checkService } from "./checks/service.js";
@@ -59,7 +60,7 @@ export function createVerifier({ root: rootText, keys }: Trust): Verifier {
       const key = checkSignature(envelope, prevailing.list, checkOf);
       const statement = checkStatement(envelope.payload);
       const { predicate } = statement;
-      checkAuthority(key, embedded.list, predicate);
+      checkAuthority(key, embedded.list, claimsTerms(predicate) ? "service" : "local", predicate.issuedAt);
       const id = sha256Hex(envelope.payload);
       const service = claimsTerms(predicate) ? checkService(file, { id, statement, key }, prevailing.list) : undefined;
       if (!service) checkNothingAttached(file);
@@ -67,6 +68,11 @@ export function createVerifier({ root: rootText, keys }: Trust): Verifier {
       checkExpectations(statement, expectations);
       const decision =
         expectations.decision === undefined ? undefined : checkDecision(expectations.decision, id, service);
+      const lists = { known: prevailing, check: embeddedList };
+      const errata =
+        expectations.errata === undefined
+          ? {}
+          : checkErrata(expectations.errata, { id, task: predicate.task.digest }, lists);
 
       return {
         valid: true,
@@ -81,6 +87,7 @@ export function createVerifier({ root: rootText, keys }: Trust): Verifier {
         statement,
         ...(service && { service }),
         ...(decision && { decision }),
+        ...errata,
       };
     } catch (error) {
       if (!(error instanceof Rejection)) throw error;

@@ -5,6 +5,7 @@ import type { WebhookOptions } from "../jobs/webhooks/target-rules.js";
 import type { ROUTES } from "../wire/routes.js";
 import type { Handlers } from "./handlers.js";
 import { accountHandlers } from "./handlers/account-handlers.js";
+import { erratumHandlers } from "./handlers/erratum-handlers.js";
 import { holdHandlers } from "./handlers/hold-handlers.js";
 import { jobHandlers } from "./handlers/job-handlers.js";
 import { publicHandlers, type PublicOptions } from "./handlers/public-handlers.js";
@@ -31,6 +32,7 @@ export function allHandlers(parts: Parts, options: HandlerOptions): Handlers<typ
     ...taskHandlers(parts),
     ...jobHandlers(parts, options),
     ...holdHandlers(parts),
+    ...erratumHandlers(parts),
     ...webhookHandlers(parts, options),
     ...forWorkers,
     greetService: noting(forWorkers.greetService),

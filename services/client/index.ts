@@ -1,3 +1,4 @@
+export type { ErratumView } from "../wire/erratum.js";
 export type { HoldView, JobEvent, JobState, JobSummary, JobView } from "../wire/job.js";
 export type { RouteName } from "../wire/routes.js";
 export type { Account } from "../wire/routes/account-routes.js";

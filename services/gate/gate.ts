@@ -8,6 +8,7 @@ import type { ScreeningRuns } from "../verdict/screening/screening.js";
 import type { Seal } from "../verdict/screening/seal.js";
 import type { Task } from "../verdict/task/task.js";
 import type { ActionType, Context, ParametersOf } from "./actions/actions.js";
+import type { Grounds } from "./errata/grounds.js";
 import type { PatchNotes } from "./records/patches.js";
 import type { Recorded } from "./records/second-checks.js";
 import type { SecondCheck } from "./second-check/second-check.js";
@@ -40,6 +41,8 @@ export interface Material {
   readonly report?: RunReport;
   /** For decision.post, in hex. */
   readonly signature?: string;
+  /** For erratum.sign. The key tells a repeat from a new erratum, and stays out of the public journal. */
+  readonly erratum?: { readonly key: string; readonly grounds: Grounds };
 }
 
 export interface Results {
@@ -80,6 +83,7 @@ export interface Results {
   "job.expire": Sent;
   "decision.post": Sent;
   "payout.send": Sent;
+  "erratum.sign": { readonly id: string };
 }
 
 /** What the gate works with. */

@@ -1,4 +1,5 @@
 import { ACCOUNT_ROUTES } from "./routes/account-routes.js";
+import { ERRATUM_ROUTES } from "./routes/erratum-routes.js";
 import { HOLD_ROUTES } from "./routes/hold-routes.js";
 import { JOB_ROUTES } from "./routes/job-routes.js";
 import { PUBLIC_ROUTES } from "./routes/public-routes.js";
@@ -13,6 +14,7 @@ export const ROUTES = {
   ...TASK_ROUTES,
   ...JOB_ROUTES,
   ...HOLD_ROUTES,
+  ...ERRATUM_ROUTES,
   ...WEBHOOK_ROUTES,
   ...WORKER_ROUTES,
 };

@@ -111,6 +111,14 @@ export const PROBES: Record<RouteName, Probe> = {
   getReadiness: { callers: anyone },
   getMetrics: { callers: anyone },
 
+  listErrata: { callers: anyone, input: () => ({ limit: 3 }) },
+  downloadErrata: { callers: anyone },
+  addErratum: {
+    callers: operator,
+    input: body({ receipt: ZEROS, happened: "This.", why: "That.", changed: "Nothing." }),
+    expected: always("RECEIPT_NOT_FOUND"),
+  },
+
   getAccount: { callers: accounts },
   getWalletChallenge: { callers: parties, input: body({ address: NOBODY }) },
   proveWallet: {

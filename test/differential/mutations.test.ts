@@ -5,6 +5,7 @@ import { isDeepStrictEqual } from "node:util";
 import { createVerifier } from "fixbond/verifier";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { packageRoot } from "../../sandbox/package-root.js";
+import { ERRATA_MUTATIONS } from "./errata-mutations.js";
 import { INSIDER_MUTATIONS } from "./insider-mutations.js";
 import { sha256 } from "./issuer.js";
 import { OUTSIDER_MUTATIONS } from "./outsider-mutations.js";
@@ -15,7 +16,7 @@ import { specifiedPart } from "./specified-part.js";
 import type { Trial } from "./trial.js";
 
 const SEED = process.env.DIFFERENTIAL_SEED ?? "fixbond";
-const MUTATIONS = { ...OUTSIDER_MUTATIONS, ...INSIDER_MUTATIONS, ...SERVICE_MUTATIONS };
+const MUTATIONS = { ...OUTSIDER_MUTATIONS, ...INSIDER_MUTATIONS, ...SERVICE_MUTATIONS, ...ERRATA_MUTATIONS };
 const ROUNDS = 100;
 // A trial that reaches a signature costs several times as much as one that does not.
 const TRIALS_PER_ROUND: Record<keyof typeof MUTATIONS, number> = {
@@ -43,6 +44,8 @@ const TRIALS_PER_ROUND: Record<keyof typeof MUTATIONS, number> = {
   "re-signed journal": 1,
   "stolen keys": 1,
   decision: 1,
+  "file of errata": 3,
+  "re-signed erratum": 2,
 };
 const ROUND = (Object.keys(MUTATIONS) as (keyof typeof MUTATIONS)[]).flatMap((kind) =>
   Array<typeof kind>(TRIALS_PER_ROUND[kind]).fill(kind),
@@ -60,10 +63,10 @@ const python = startPythonVerifier();
 const verifiers = new Map<string, ReturnType<typeof createVerifier>>();
 
 /** Verifiers are kept between trials, so that a wrongly remembered key list would show. */
-function verifyInJs({ root, keys, receipt, patch, decision, expect }: Trial) {
+function verifyInJs({ root, keys, receipt, patch, decision, errata, expect }: Trial) {
   const name = `${root} ${keys && sha256(keys)}`;
   if (!verifiers.has(name)) verifiers.set(name, createVerifier({ root, keys }));
-  return verifiers.get(name)!(receipt, { patch, decision, expect });
+  return verifiers.get(name)!(receipt, { patch, decision, errata, expect });
 }
 
 /** Anyone may add or remove a cosignature or a further proof, so of those only a checkpoint's body is compared. */
@@ -89,8 +92,12 @@ function unaltered(trial: Trial, result: Record<string, unknown>): boolean {
   const payload = Buffer.from(issued.envelope.payload, "base64");
   const reportsWhatWasSigned =
     result.id === sha256(payload) && isDeepStrictEqual(result.statement, JSON.parse(payload.toString()));
+  const signed = Buffer.from(trial.issuedErratum ?? "", "base64");
+  const isSigned = (shown: object) =>
+    isDeepStrictEqual(shown, { id: sha256(signed), erratum: JSON.parse(`${signed}`) });
   return (
     reportsWhatWasSigned &&
+    ((result.errata ?? []) as object[]).every(isSigned) &&
     holds(receipt, issued) &&
     (!keys || holds(keys, issuedKeys)) &&
     (!decision || holds(decision, issuedDecision))

@@ -17,11 +17,19 @@ export function startPythonVerifier() {
   child.stdin.on("error", () => child.stdin.destroy());
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   return {
-    send({ root, receipt, keys, patch, decision, expect }: Trial): void {
-      const [receipt64, keys64, patch64, decision64] = [receipt, keys, patch, decision].map((file) =>
+    send({ root, receipt, keys, patch, decision, errata, expect }: Trial): void {
+      const [receipt64, keys64, patch64, decision64, errata64] = [receipt, keys, patch, decision, errata].map((file) =>
         file?.toString("base64"),
       );
-      const trial = { root, receipt: receipt64, keys: keys64, patch: patch64, decision: decision64, expect };
+      const trial = {
+        root,
+        receipt: receipt64,
+        keys: keys64,
+        patch: patch64,
+        decision: decision64,
+        errata: errata64,
+        expect,
+      };
       child.stdin.write(`${JSON.stringify(trial)}\n`);
     },
     async receive(trialName: string): Promise<Record<string, unknown>> {

@@ -11,10 +11,13 @@ export interface Trial {
   keys?: Buffer;
   patch?: Buffer;
   decision?: Buffer;
+  errata?: Buffer;
   expect?: "PASS" | "FAIL" | "INCONCLUSIVE";
   issued: { envelope: Envelope; keyList: Envelope };
   issuedKeys?: Envelope;
   issuedDecision?: object;
+  /** Its payload, in base64. */
+  issuedErratum?: string;
 }
 
 const vector = (path: string) => readFileSync(join(packageRoot, "vectors", path));

@@ -15,8 +15,8 @@ def verifier(root, keys):
 
 for line in sys.stdin.buffer:
     trial = json.loads(line)
-    files = {name: b64decode(trial[name]) for name in ("receipt", "keys", "patch", "decision") if name in trial}
-    result = verifier(trial["root"], files.get("keys")).verify(
-        files["receipt"], patch=files.get("patch"), expect=trial.get("expect"), decision=files.get("decision")
-    )
+    files = {
+        name: b64decode(trial[name]) for name in ("receipt", "keys", "patch", "decision", "errata") if name in trial
+    }
+    result = verifier(trial["root"], files.pop("keys", None)).verify(**files, expect=trial.get("expect"))
     print(json.dumps(result.to_json()), flush=True)

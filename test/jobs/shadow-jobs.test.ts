@@ -1,6 +1,7 @@
 // The job routes and duties in shadow mode. The tests share one ledger and its clock, so they run in this order.
 import { afterAll, beforeAll, describe } from "vitest";
 import { openJobWorld } from "./job-world.js";
+import { errataTests } from "./shadow/errata.js";
 import { eventTests } from "./shadow/event.js";
 import { faultTests } from "./shadow/fault.js";
 import { findingTests } from "./shadow/finding.js";
@@ -19,3 +20,4 @@ describe("who finds a job", () => findingTests(w));
 describe("time", () => timeTests(w));
 describe("several servers, and faults", () => faultTests(w));
 describe("an event stream", () => eventTests(w));
+describe("errata", () => errataTests(w));

@@ -37,6 +37,7 @@ test("every action has its class", () => {
     "decision.post": "R4",
     "settlement.sign": "R5",
     "payout.send": "R5",
+    "erratum.sign": "R3",
     "hidden_tests.erase": "R5",
   });
 });

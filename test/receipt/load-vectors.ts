@@ -21,6 +21,7 @@ export async function argumentsOf(one: ManifestCase): Promise<[Buffer, Trust & E
       root: one.root,
       keys: one.keys === undefined ? undefined : readVector(one.keys),
       decision: one.decision === undefined ? undefined : readVector(one.decision),
+      errata: one.errata === undefined ? undefined : readVector(one.errata),
       patch: one.patch === undefined ? undefined : readVector(one.patch),
       task: one.task === undefined ? undefined : await readExportedTask(vectorPath(one.task)),
       expect: one.expect,

@@ -3,6 +3,7 @@ import type { ReceiptFile } from "../../verifier-js/format/receipt-file.js";
 import type { ErrorCode, Statement } from "../../verifier-js/index.js";
 import { bindingCases, boundFiles } from "./cases/bindings.js";
 import { decisionCases } from "./cases/decisions.js";
+import { errataCases } from "./cases/errata.js";
 import { fileCases } from "./cases/files.js";
 import { isolationCases } from "./cases/isolation.js";
 import { journalCases } from "./cases/journal-proofs.js";
@@ -19,7 +20,7 @@ import { entry } from "./task.js";
 import type { Vector } from "./vector.js";
 
 /** What `generateVectors` writes in vectors/. */
-export const GENERATED = ["manifest.json", "receipts", "key-lists", "decisions", "patches", "tasks"];
+export const GENERATED = ["manifest.json", "receipts", "key-lists", "decisions", "errata", "patches", "tasks"];
 
 const BEFORE_LIST: readonly ErrorCode[] = [
   "ROOT_INVALID",
@@ -60,13 +61,15 @@ export function generateVectors(): Tree {
     ...settlementCases,
     ...stolenKeyCases,
     ...decisionCases,
+    ...errataCases,
   ];
   const cases = all.map((vector): ManifestCase => {
     const { name, padTo, root = ROOT, patch, task, expect } = vector;
     const receipt = save("receipts", name, vector.receipt);
     const keys = vector.keys === undefined ? undefined : save("key-lists", name, vector.keys);
     const decision = vector.decision === undefined ? undefined : save("decisions", name, vector.decision);
-    return { name, receipt, padTo, root, keys, decision, patch, task, expect, result: resultOf(vector) };
+    const errata = vector.errata === undefined ? undefined : save("errata", name, vector.errata);
+    return { name, receipt, padTo, root, keys, decision, errata, patch, task, expect, result: resultOf(vector) };
   });
   return files.set("manifest.json", entry(`{"cases": [\n${cases.map((one) => JSON.stringify(one)).join(",\n")}\n]}\n`));
 }

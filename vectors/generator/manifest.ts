@@ -8,6 +8,7 @@ export interface ManifestCase {
   readonly root: string;
   readonly keys?: string | undefined;
   readonly decision?: string | undefined;
+  readonly errata?: string | undefined;
   readonly patch?: string | undefined;
   readonly task?: string | undefined;
   readonly expect?: Verdict | undefined;
@@ -20,6 +21,8 @@ export interface ManifestCase {
         reason: string;
         service?: object;
         decision?: object;
+        errata?: object[];
+        errataChecked?: number;
       }
     | { valid: false; development: boolean | null; code: ErrorCode };
 }

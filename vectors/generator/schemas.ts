@@ -1,4 +1,5 @@
 import { decisionFileShape } from "../../verifier-js/format/decision.js";
+import { erratumShape, signedErratumShape } from "../../verifier-js/format/erratum.js";
 import { journalProofShape } from "../../verifier-js/format/journal-proof.js";
 import { keyListShape } from "../../verifier-js/format/key-list.js";
 import { receiptFileShape } from "../../verifier-js/format/receipt-file.js";
@@ -29,4 +30,6 @@ export const SCHEMAS = {
     ...settlementShape.schema,
   },
   "decision.schema.json": { $schema, title: "A reviewer's signed decision", ...decisionFileShape.schema },
+  "erratum.schema.json": { $schema, title: "The signed payload of a fixbond erratum", ...erratumShape.schema },
+  "signed-erratum.schema.json": { $schema, title: "One erratum in a file of errata", ...signedErratumShape.schema },
 };

@@ -117,7 +117,11 @@ export function serviceReceipt(variant: Variant = {}): ServiceReceipt {
   };
 }
 
-function proofOf(job: string, receipt: string, { entry: change = {}, place, note = usualNote }: Variant): JournalProof {
+export function proofOf(
+  job: string,
+  receipt: string,
+  { entry: change = {}, place, note = usualNote }: Variant,
+): JournalProof {
   const { index, size } = place ?? { index: 5, size: 7 };
   const usual = {
     ...{ index, previous: sha256("previous"), timestamp: ISSUED_AT, event_type: "decision" },

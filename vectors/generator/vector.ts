@@ -11,6 +11,7 @@ export interface Vector {
   readonly root?: string;
   readonly keys?: Uint8Array | string | object;
   readonly decision?: Uint8Array | string | object;
+  readonly errata?: Uint8Array | string | object;
   /** Members of a valid result beside the usual ones. */
   readonly reports?: object;
   readonly patch?: string;

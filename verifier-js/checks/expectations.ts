@@ -12,6 +12,8 @@ export interface Expectations {
   readonly expect?: Verdict | undefined;
   /** A reviewer's signed decision, which must be about this receipt. */
   readonly decision?: FileContent | undefined;
+  /** Signed errata, all of which must be authentic. */
+  readonly errata?: FileContent | undefined;
 }
 
 export function checkExpectations({ subject, predicate }: Statement, { patch, task, expect }: Expectations): void {

@@ -7,7 +7,8 @@ import { Rejection } from "../rejection.js";
 import type { ServiceFacts } from "../result.js";
 import { checkCheckpoint, witnessesOf } from "./checkpoint.js";
 
-interface Receipt {
+interface Signed {
+  readonly kind: "receipt" | "erratum";
   readonly id: string;
   readonly policy: string;
   readonly issuedAt: string;
@@ -21,11 +22,11 @@ export interface Journalled {
   readonly isIn: (tree: TreeHead) => boolean;
 }
 
-/** Requires that the gate allowed this receipt, and that the journal's key has committed to that decision. */
-export function checkJournalProof(proof: JournalProof, receipt: Receipt, keys: readonly ListedKey[]): Journalled {
+/** Requires that the gate allowed this receipt or erratum, and that the journal's key has committed to that decision. */
+export function checkJournalProof(proof: JournalProof, signed: Signed, keys: readonly ListedKey[]): Journalled {
   const bytes = utf8ToBytes(proof.entry);
   const entry = parseEntry(bytes);
-  if (!entry || !allows(entry, receipt)) {
+  if (!entry || !allows(entry, signed)) {
     throw new Rejection("JOURNAL_ENTRY_WRONG", "The journal's entry is not a decision to sign this receipt.");
   }
   const checkpoint = checkCheckpoint(proof.checkpoint, keys);
@@ -37,12 +38,12 @@ export function checkJournalProof(proof: JournalProof, receipt: Receipt, keys: r
   const paths = [proof.inclusion, ...(proof.lastGoodProofs ?? [])];
   return {
     key,
-    facts: { origin, index, size, key: key.id, witnesses: witnessesOf(checkpoint, keys, receipt.issuedAt) },
+    facts: { origin, index, size, key: key.id, witnesses: witnessesOf(checkpoint, keys, signed.issuedAt) },
     isIn: (tree) => paths.some((path) => verifyInclusion(leaf, index, path, tree)),
   };
 }
 
-function allows(entry: JournalEntry, { id, policy }: Receipt): boolean {
+function allows(entry: JournalEntry, { kind, id, policy }: Signed): boolean {
   const { action_type: action, decision, parameters, policy_version: version } = entry;
-  return action === "receipt.sign" && decision === "allow" && parameters.receipt === id && version === policy;
+  return action === `${kind}.sign` && decision === "allow" && parameters[kind] === id && version === policy;
 }

@@ -32,7 +32,7 @@ export function checkService(file: ReceiptFile, { id, statement, key }: Signed, 
   const members = checkTerms(statement.predicate);
   const { terms, payee, worker, policy } = members;
   const { issuedAt } = statement.predicate;
-  const journalled = checkJournalProof(journal, { id, policy, issuedAt }, keys);
+  const journalled = checkJournalProof(journal, { kind: "receipt", id, policy, issuedAt }, keys);
   const message = verdictMessageOf(statement, members, id);
   const settlementKey = checkSettlement(settlement, message, terms, keys);
 
@@ -54,7 +54,7 @@ export function checkService(file: ReceiptFile, { id, statement, key }: Signed, 
   };
 }
 
-function checkBeforeTheft({ role, lastGood }: ListedKey, { isIn }: Journalled): void {
+export function checkBeforeTheft({ role, lastGood }: ListedKey, { isIn }: Journalled): void {
   if (lastGood && isIn(lastGood)) return;
   const unproven = lastGood ? ", and no proof leads to its last good checkpoint" : "";
   throw new Rejection("KEY_COMPROMISED", `The receipt's ${role} key was revoked as compromised${unproven}.`);

@@ -1,9 +1,7 @@
 import { signsEnvelopes, type PublicKey, type SignatureCheck } from "../crypto/public-key.js";
 import type { OpenedEnvelope } from "../format/envelope.js";
 import type { KeyList, ListedKey } from "../format/key-list.js";
-import type { Predicate } from "../format/statement.js";
 import { Rejection } from "../rejection.js";
-import { claimsTerms } from "./terms.js";
 
 /** Returns the listed key that signed the envelope. */
 export function checkSignature(
@@ -29,12 +27,10 @@ export function checkSignature(
 }
 
 /** Requires that the key was allowed to say this at that time. No clock is read, so receipts do not expire. */
-export function checkAuthority(key: ListedKey, embedded: KeyList, predicate: Predicate): void {
-  const role = claimsTerms(predicate) ? "service" : "local";
+export function checkAuthority(key: ListedKey, embedded: KeyList, role: "service" | "local", issuedAt: string): void {
   if (key.role !== role) {
     throw new Rejection("KEY_ROLE_WRONG", `The receipt needs a ${role} key, but a ${key.role} key signed it.`);
   }
-  const { issuedAt } = predicate;
   const issued = `The receipt was issued at ${issuedAt}`;
   if (issuedAt > embedded.expiresAt) {
     throw new Rejection("KEY_LIST_EXPIRED", `${issued}, after its key list expired at ${embedded.expiresAt}.`);

@@ -23,8 +23,9 @@ export function parseJson(text: string, what: string): unknown {
 function syntaxCause(text: string, parserMessage: string): string {
   const content = text.trim();
   if (content === "") return ": it is empty";
-  if (!content.startsWith("{")) return ": it has other text, such as a code fence or a comment, where { should open it";
-  if (!content.endsWith("}")) return ": it is cut short, or has other text after its last }";
+  const closer = /^\[\s*(?:\{|$)/.test(content) ? "]" : content.startsWith("{") ? "}" : undefined;
+  if (!closer) return ": it has other text, such as a code fence or a comment, where { should open it";
+  if (!content.endsWith(closer)) return `: it is cut short, or has other text after its last ${closer}`;
   const position = / JSON at position (\d+)/.exec(parserMessage)?.[1];
   return position === undefined ? "" : ` at line ${text.slice(0, Number(position)).split("\n").length}`;
 }

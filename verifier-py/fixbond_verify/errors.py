@@ -50,6 +50,9 @@ ErrorCode = Literal[
     "DECISION_MALFORMED",
     "DECISION_MISMATCH",
     "DECISION_SIGNATURE_INVALID",
+    "ERRATA_MALFORMED",
+    "ERRATA_INCOMPLETE",
+    "ERRATUM_INVALID",
 ]
 
 _ADVICE: dict[str, tuple[ErrorCode, ...]] = {
@@ -81,6 +84,11 @@ _ADVICE: dict[str, tuple[ErrorCode, ...]] = {
     "Do not rely on this decision. If the reviewer is a contract wallet, only the chain can check it.": (
         "DECISION_SIGNATURE_INVALID",
     ),
+    "Use the file that `fixbond errata export` writes, which is also at /v1/errata/download.": (
+        "ERRATA_MALFORMED",
+        "ERRATA_INCOMPLETE",
+    ),
+    "The receipt is authentic. Do not rely on this file of errata: get a fresh one.": ("ERRATUM_INVALID",),
     "Do not rely on this receipt, unless the issuer can prove it in the key's last good checkpoint.": (
         "KEY_COMPROMISED",
     ),

@@ -1,4 +1,4 @@
-"""Reads a receipt or a key list, however an editor or a shell saved it."""
+"""Reads a receipt, a key list or errata, however an editor or a shell saved it."""
 
 import re
 
@@ -9,15 +9,15 @@ MAX_BYTES = 1_048_576
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
-def read_json_file(content: bytes | str, what: str) -> Json:
-    return parse_limited(decode_file(content, what), what)
+def read_json_file(content: bytes | str, what: str, limit: int = MAX_BYTES) -> Json:
+    return parse_limited(decode_file(content, what, limit), what)
 
 
-def decode_file(content: bytes | str, what: str) -> str:
+def decode_file(content: bytes | str, what: str, limit: int = MAX_BYTES) -> str:
     # Text is judged as its UTF-8 form, in which a surrogate can only be replaced.
-    data = _SURROGATE.sub("\ufffd", content[: MAX_BYTES + 1]).encode() if isinstance(content, str) else content
-    if len(data) > MAX_BYTES:
-        raise RefusalError("INPUT_TOO_LARGE", f"{what} has more than {MAX_BYTES:,} bytes.")
+    data = _SURROGATE.sub("\ufffd", content[: limit + 1]).encode() if isinstance(content, str) else content
+    if len(data) > limit:
+        raise RefusalError("INPUT_TOO_LARGE", f"{what} has more than {limit:,} bytes.")
     encoding = _detect_encoding(data)
     try:
         return data.decode(encoding).removeprefix("\ufeff")

@@ -23,16 +23,19 @@ def find_signer(key_id: str, opened: Opened, prevailing: KeyList) -> ListedKey:
 
 
 def check_authority(statement: Statement, key: ListedKey, embedded: KeyList) -> None:
+    check_entitled(key, embedded, "service" if statement.has_terms else "local", statement.issued_at)
+
+
+def check_entitled(key: ListedKey, embedded: KeyList, role: str, issued_at: str) -> None:
     """Steps 17 to 20. Everything is judged at the receipt's own time, so a receipt never expires."""
-    role = "service" if statement.has_terms else "local"
     if key.role != role:
         raise RefusalError("KEY_ROLE_WRONG", f"This receipt needs a {role} key, but a {key.role} key signed it.")
-    issued = f"The receipt was issued at {statement.issued_at}"
-    if statement.issued_at > embedded.expires_at:
+    issued = f"The receipt was issued at {issued_at}"
+    if issued_at > embedded.expires_at:
         raise RefusalError("KEY_LIST_EXPIRED", f"{issued}, but its key list expired at {embedded.expires_at}.")
-    if statement.issued_at < key.not_before:
+    if issued_at < key.not_before:
         raise RefusalError("KEY_NOT_YET_VALID", f"{issued}, but its key became valid at {key.not_before}.")
-    check_not_ended(key, statement.issued_at)
+    check_not_ended(key, issued_at)
 
 
 def check_not_ended(key: ListedKey, issued_at: str) -> None:

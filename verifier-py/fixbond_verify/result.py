@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from .errata import Errata
 from .errors import ErrorCode
 from .json_text import Json
 from .service.check_terms import Service
@@ -29,6 +30,7 @@ class Valid:
     statement: dict[str, Json]
     service: Service | None
     decision: Decision | None
+    errata: Errata | None
 
     def to_json(self) -> dict[str, Json]:
         result: dict[str, Json] = {
@@ -47,6 +49,8 @@ class Valid:
             result["service"] = self.service.to_json()
         if self.decision is not None:
             result["decision"] = self.decision.to_json()
+        if self.errata is not None:
+            result |= self.errata.to_json()
         return result
 
 

@@ -1,9 +1,10 @@
 """The specification's checks, in its order. Nothing here reads a clock, a file or the network."""
 
 import hashlib
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 from .envelope import Envelope, open_envelope, read_envelope
+from .errata import check_errata
 from .errors import RefusalError
 from .exported_task import ExportedTask
 from .field import Field
@@ -39,6 +40,7 @@ class Verifier:
         task: ExportedTask | None = None,
         expect: Verdict | None = None,
         decision: bytes | str | None = None,
+        errata: bytes | str | None = None,
     ) -> Result:
         """Gives a result for any receipt, instead of raising."""
         development = None
@@ -59,6 +61,8 @@ class Verifier:
             check_verdict(statement)
             _check_options(statement, patch, task, expect)
             decided = None if decision is None else check_decision(decision, statement.id, service)
+            check_list = partial(self._embedded_list, root=root)
+            corrections = None if errata is None else check_errata(errata, statement, prevailing, check_list)
         except RefusalError as refusal:
             return Invalid(development, refusal.code, str(refusal), refusal.hint)
         return Valid(
@@ -76,6 +80,7 @@ class Verifier:
             statement=statement.value,
             service=service,
             decision=decided,
+            errata=corrections,
         )
 
     @cached_property
@@ -104,9 +109,11 @@ def verify_receipt(
     task: ExportedTask | None = None,
     expect: Verdict | None = None,
     decision: bytes | str | None = None,
+    errata: bytes | str | None = None,
 ) -> Result:
     """Verifies one receipt, given as its file's content. For many, a Verifier is faster."""
-    return Verifier(root, keys=keys).verify(receipt, patch=patch, task=task, expect=expect, decision=decision)
+    verifier = Verifier(root, keys=keys)
+    return verifier.verify(receipt, patch=patch, task=task, expect=expect, decision=decision, errata=errata)
 
 
 def _check_attachments(statement: Statement, file: ReceiptFile) -> None:

@@ -25,7 +25,7 @@ def part_like(found, expected):
 def options_of(case):
     """The case's command line, without the receipt."""
     words = ["--root", case["root"]]
-    for option in ("keys", "patch", "task", "decision"):
+    for option in ("keys", "patch", "task", "decision", "errata"):
         if option in case:
             words += [f"--{option}", str(VECTORS / case[option])]
     return [*words, "--expect", case["expect"]] if "expect" in case else words

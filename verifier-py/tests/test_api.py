@@ -9,8 +9,8 @@ from fixbond_verify import Verifier, public_key, read_task, verify_receipt
 
 def test_public_names():
     assert fixbond_verify.__all__ == [
-        *("Decision", "ErrorCode", "ExportedTask", "Invalid", "Result", "Service", "UnreadableError", "Valid"),
-        *("Verdict", "Verifier", "read_task", "verify_receipt"),
+        *("Decision", "Errata", "Erratum", "ErrorCode", "ExportedTask", "Invalid", "Result", "Service"),
+        *("UnreadableError", "Valid", "Verdict", "Verifier", "read_task", "verify_receipt"),
     ]
 
 
@@ -27,6 +27,7 @@ def test_an_empty_option_is_still_checked():
     assert verify_receipt(RECEIPT, ROOT, patch=b"").code == "PATCH_MISMATCH"
     assert verify_receipt(RECEIPT, ROOT, keys=b"").code == "JSON_INVALID"
     assert verify_receipt(RECEIPT, ROOT, decision=b"").code == "JSON_INVALID"
+    assert verify_receipt(RECEIPT, ROOT, errata=b"").code == "JSON_INVALID"
     assert verify_receipt(RECEIPT, ROOT, expect="").code == "VERDICT_UNEXPECTED"
 
 

@@ -15,6 +15,7 @@ def verify(verifier, case):
         task=read_task(VECTORS / case["task"]) if "task" in case else None,
         expect=case.get("expect"),
         decision=(VECTORS / case["decision"]).read_bytes() if "decision" in case else None,
+        errata=(VECTORS / case["errata"]).read_bytes() if "errata" in case else None,
     ).to_json()
 
 

@@ -18,6 +18,7 @@ export function registerVerify(program: Command): void {
       "--decision <file>",
       "also check a reviewer's signed decision; a contract wallet's cannot be checked offline",
     )
+    .option("--errata <file>", "show what these errata, from `fixbond errata export`, say of it; all must be authentic")
     .addOption(new Option("--expect <verdict>", "require this verdict").choices(VERDICTS))
     .option("--json", "print the result as one JSON object")
     .addHelpText(
@@ -26,6 +27,7 @@ export function registerVerify(program: Command): void {
         'fixbond verify receipt.json --root "$(fixbond keys root)"',
         "fixbond verify receipt.json --root root.pub --keys keys.json --patch fix.patch --expect PASS",
         "fixbond verify receipt.json --root root.pub --decision decision.json",
+        "fixbond verify receipt.json --root root.pub --errata errata.json",
       ),
     )
     .action(async (receipt: string, options: VerifyArguments & { json?: true }) => {

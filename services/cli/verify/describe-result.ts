@@ -1,6 +1,7 @@
 import type { VerificationResult, Verified } from "../../../verifier-js/index.js";
 import { describeFairness } from "../../../verifier-js/words/fairness.js";
 import { describeSandbox } from "../../../verifier-js/words/isolation.js";
+import { describeErrata } from "./describe-errata.js";
 import { describeService } from "./describe-service.js";
 
 const DEVELOPMENT = "DEVELOPMENT KEYS: their root lies unprotected on the host that signed. Do not pay on this.";
@@ -47,5 +48,6 @@ function describeVerified({
   return [
     `Authentic: ${result.verdict} (${result.reason})`,
     ...rows.map(([name, value]) => `  ${name.padEnd(12)} ${value}`),
+    ...describeErrata(result),
   ];
 }

@@ -44,6 +44,8 @@ const FACTS = {
   jobPaid: "bool",
   /** Whether this gate signed its terms. Whoever stole the settlement key could fund a job on any task. */
   termsSigned: "bool",
+  /** The task in the terms that this gate signed for it. No escrow is asked. */
+  termsTask: "digest",
 
   // The task that the parameters name, or else the job's task. An unknown task is "not_admitted".
   taskScreening: "screening",

@@ -53,6 +53,7 @@ export const VALUE_TYPES = {
   hold: oneOf("none", "inconclusive", "dispute", "freeze", "untrusted_key"),
   outcome: oneOf("pay", "refund"),
   decision: oneOf("pay", "refund", "unwind"),
+  source: oneOf("challenge", "reviewer", "operator"),
 } as const;
 
 export type TypeName = keyof typeof VALUE_TYPES;

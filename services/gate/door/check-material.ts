@@ -1,7 +1,9 @@
 import type { Task } from "../../verdict/task/task.js";
 import { sha256 } from "../../verdict/tree/tree.js";
 import type { Action } from "../actions/actions.js";
+import { NO_DIGEST } from "../actions/value-types.js";
 import { Denial } from "../denial.js";
+import { groundsSchema } from "../errata/grounds.js";
 import type { Material } from "../gate.js";
 import { parseReport } from "../tasks/check-reports.js";
 import { runReportSchema, screeningReportSchema } from "../tasks/report-schemas.js";
@@ -18,7 +20,7 @@ export function sizeOfTask({ settingsFile, bugReport, reference, repo, hidden }:
 
 /** The policy sees only the parameters, so they must describe the material. Returns just what the action takes. */
 export function checkMaterial({ type, parameters }: Action, given: Material): Material {
-  const { task, patch, signature } = given;
+  const { task, patch, signature, erratum } = given;
   if (type === "task.seal") return { screened: parseReport(screeningReportSchema, given.screened) };
   if (type === "evidence.submit") {
     const report = parseReport(runReportSchema, given.report);
@@ -31,6 +33,12 @@ export function checkMaterial({ type, parameters }: Action, given: Material): Ma
     if (task && size?.bytes === parameters.bytes && size.files === parameters.files) return { task };
   } else if (type === "decision.post") {
     if (signature !== undefined && sha256(signature) === parameters.signature) return { signature };
+  } else if (type === "erratum.sign") {
+    // Only the gate can know the id, so it is asked for with zeros.
+    const grounds = groundsSchema.safeParse(erratum?.grounds).data;
+    if (erratum && grounds?.source === parameters.source && parameters.erratum === NO_DIGEST) {
+      return { erratum: { key: erratum.key, grounds } };
+    }
   } else return {};
   const message = `What came with ${type} is missing, or is not what its parameters describe.`;
   throw new Denial("MATERIAL_MISMATCH", message, "Send it again, with its own digest and size.");

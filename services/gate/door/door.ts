@@ -6,6 +6,8 @@ import { type Action, ACTIONS } from "../actions/actions.js";
 import { parseAction } from "../actions/parse-action.js";
 import { NO_DIGEST } from "../actions/value-types.js";
 import { Denial } from "../denial.js";
+import { draftErratum } from "../errata/draft-erratum.js";
+import type { Drafted } from "../executor/effect.js";
 import { Executor } from "../executor/executor.js";
 import { gatherFacts } from "../facts/gather-facts.js";
 import type { GateParts, Material } from "../gate.js";
@@ -20,7 +22,7 @@ import {
   type StoredCertificate,
 } from "../records/certificates.js";
 import { checkMaterial } from "./check-material.js";
-import { type Draft, draftReceipt } from "./draft-receipt.js";
+import { draftReceipt } from "./draft-receipt.js";
 import { allowedEvent, deniedEvent, unparsedEvent, voidEvent } from "./events.js";
 import { readThrough } from "./read-through.js";
 import { requestKey } from "./request-key.js";
@@ -45,7 +47,7 @@ export class Door {
     if (!parsed.ok) return this.refuse(input);
     const action = parsed.value;
     if (action.type === "job.read") return readThrough(this.parts, this.policy(), action);
-    const key = requestKey(action);
+    const key = requestKey(action, material);
     const pass = (): Promise<unknown> => this.pass(action, key, material);
     return key === null ? pass() : this.inTurn(key, pass);
   }
@@ -77,15 +79,19 @@ export class Door {
     const policy = this.policy();
     let action = asked;
     try {
-      const material = checkMaterial(asked, given);
-      let draft: Draft | undefined;
+      let material: Drafted = checkMaterial(asked, given);
       if (asked.type === "receipt.sign" && asked.parameters.receipt === NO_DIGEST) {
-        draft = await draftReceipt(this.parts, asked.parameters.job, policy.hash);
+        const draft = await draftReceipt(this.parts, asked.parameters.job, policy.hash);
+        material = { draft };
         action = { ...asked, parameters: { ...asked.parameters, receipt: sha256(draft.payload) } };
+      } else if (asked.type === "erratum.sign" && material.erratum) {
+        const erratumDraft = await draftErratum(this.parts, asked.parameters, material.erratum.grounds, policy.hash);
+        material = { erratumDraft };
+        action = { ...asked, parameters: { ...asked.parameters, erratum: sha256(erratumDraft) } };
       }
       const outcome = await this.locked(
         action,
-        async (tx) => (await standingCertificate(tx, key)) ?? this.certify(tx, policy, action, key, material, draft),
+        async (tx) => (await standingCertificate(tx, key)) ?? this.certify(tx, policy, action, key, material),
       );
       if (outcome instanceof Denial) throw outcome;
       return outcome;
@@ -103,16 +109,16 @@ export class Door {
     policy: Policy,
     action: Action,
     key: string | null,
-    material: Material,
-    draft: Draft | undefined,
+    material: Drafted,
   ): Promise<StoredCertificate | Denial> {
     const { journal, clock } = this.parts;
-    const facts = await gatherFacts({ ...this.parts, db: tx, action, policy: policy.hash, draft: draft?.payload });
+    const draft = material.draft?.payload;
+    const facts = await gatherFacts({ ...this.parts, db: tx, action, policy: policy.hash, draft });
     const decision = await decide(policy, action, facts);
     if (!decision.allowed) return Denial.of(decision);
     const stored = await storeCertificate(tx, key, certify(decision), facts, clock());
     // Below R4, what is done once is only a record, which appears together with its entry or not at all.
-    if (ACTIONS[action.type].class < "R4") await this.executor.use(tx, stored.id, policy, { ...material, draft });
+    if (ACTIONS[action.type].class < "R4") await this.executor.use(tx, stored.id, policy, material);
     const { index } = await journal.appendIn(tx, allowedEvent(decision));
     const rows = tx.updateTable("gate_certificates").set({ entry: index }).where("id", "=", stored.id);
     return rows.returningAll().executeTakeFirstOrThrow();

@@ -12,6 +12,12 @@ export interface Keys {
   readonly wallet: EvmSigner;
 }
 
+/** An action's material, or the payload that the door has drafted for it. */
+export interface Drafted extends Material {
+  readonly draft?: Draft;
+  readonly erratumDraft?: Uint8Array;
+}
+
 /** What the executor hands to an effect, once the certificate has verified. */
 export interface Work<Type extends ActionType> extends GateParts {
   readonly parameters: ParametersOf<Type>;
@@ -21,7 +27,7 @@ export interface Work<Type extends ActionType> extends GateParts {
   readonly policy: string;
   /** The stored certificate's id. */
   readonly certificate: string;
-  readonly material: Material & { readonly draft?: Draft | undefined };
+  readonly material: Drafted;
   /** `issuedAt` is that of a stored payload which is to be signed, and `settlement` an address to use if possible. */
   readonly keys: (wanted?: { issuedAt?: Date; settlement?: string | undefined }) => Promise<Keys>;
 }

@@ -6,6 +6,7 @@ import type { Policy } from "../policy/policy.js";
 import { certificateById, changeState, type StoredCertificate } from "../records/certificates.js";
 import { checkCertificate } from "./check-certificate.js";
 import type { Effect, Effects, Work } from "./effect.js";
+import { ERRATUM_EFFECTS } from "./erratum-effects.js";
 import { ESCROW_EFFECTS } from "./escrow-effects.js";
 import { JOB_EFFECTS } from "./job-effects.js";
 import { RECEIPT_EFFECTS } from "./receipt-effects.js";
@@ -13,7 +14,13 @@ import { TASK_EFFECTS } from "./task-effects.js";
 
 type Effective = Exclude<ActionType, "job.read">;
 
-const EFFECTS: Effects<Effective> = { ...TASK_EFFECTS, ...JOB_EFFECTS, ...RECEIPT_EFFECTS, ...ESCROW_EFFECTS };
+const EFFECTS: Effects<Effective> = {
+  ...TASK_EFFECTS,
+  ...JOB_EFFECTS,
+  ...RECEIPT_EFFECTS,
+  ...ESCROW_EFFECTS,
+  ...ERRATUM_EFFECTS,
+};
 
 /** The only holder of the receipt key, the settlement key and the wallet. It takes nothing but a stored certificate. */
 export class Executor {

@@ -58,6 +58,7 @@ const READERS: Readonly<Record<FactName, Reader>> = {
   jobKeyRevoked: ofJob((job) => job.keyRevoked, false),
   jobPaid: ofJob((job) => job.outcome === "pay", false),
   termsSigned: async ({ db, jobId }) => (await findTerms(db, jobId)) !== undefined,
+  termsTask: async ({ db, jobId }) => (await findTerms(db, jobId))?.task ?? NO_DIGEST,
   gracePeriod: ofJob(gracePeriod, 0),
 
   taskScreening: async (at) => (await at.task())?.screening ?? "not_admitted",

@@ -1,7 +1,9 @@
+import { join } from "node:path";
 import { ACTION_TYPES, ACTIONS, type ActionType } from "../actions/actions.js";
 import { problem } from "../actions/problem.js";
 import { type CheckedFile, checkFile, type ExampleReport } from "./check-file.js";
 import { hashPolicy, type PolicyFiles, policyNames } from "./files/policy-files.js";
+import { SHIPPED_POLICY } from "./files/read-policy-folder.js";
 import { proveInvariants } from "./invariants/prove-invariants.js";
 import { hasErrors, type Policy, type PolicyDiagnostic } from "./policy.js";
 import { compileRules } from "./rules/compile-rule.js";
@@ -68,7 +70,8 @@ async function absences(checked: readonly CheckedFile[]): Promise<PolicyDiagnost
 
 /** A missing file has no rules, and so upholds no invariant. One counterexample is enough to show that. */
 async function absence(type: ActionType, { prove }: { prove: boolean }): Promise<PolicyDiagnostic[]> {
-  const [path, hint] = [`${type}.yaml`, "Add it. To turn an action off, give it the rule false."];
+  const path = `${type}.yaml`;
+  const hint = `Add it. A newer fixbond may have new actions: copy ${join(SHIPPED_POLICY, path)}, and edit that.`;
   const missing = {
     code: "POLICY_FILE_MISSING",
     severity: "error",

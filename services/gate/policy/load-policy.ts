@@ -7,7 +7,8 @@ export class UnsoundPolicy extends Refusal {
   constructor(readonly diagnostics: readonly PolicyDiagnostic[]) {
     const first = diagnostics.find(({ severity }) => severity === "error");
     const message = `The policy is not sound. ${placeOf(first ?? {})}: ${first?.message} (${first?.code})`;
-    super("POLICY_UNSOUND", message, { hint: "`fixbond policy check DIR` lists every mistake." });
+    const hint = [first?.hint, "`fixbond policy check DIR` lists every mistake."].filter(Boolean).join(" ");
+    super("POLICY_UNSOUND", message, { hint });
   }
 }
 

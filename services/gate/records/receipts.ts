@@ -1,3 +1,4 @@
+import { sql } from "kysely";
 import type { Envelope } from "../../../verifier-js/format/envelope.js";
 import type { Settlement } from "../../../verifier-js/format/settlement.js";
 import type { Database } from "../../store/database.js";
@@ -28,6 +29,18 @@ export function findReceipt(db: Database, job: string): Promise<StoredReceipt | 
 export async function findReleased(db: Database, job: string): Promise<string | undefined> {
   const row = await db.selectFrom("gate_receipts").select("released").where("job", "=", job).executeTakeFirst();
   return row?.released ?? undefined;
+}
+
+/** What a released receipt is about. */
+export function findReceiptById(db: Database, id: string): Promise<{ job: string; task: string } | undefined> {
+  return db
+    .selectFrom("gate_settlements")
+    .innerJoin("gate_receipts", "gate_receipts.job", "gate_settlements.job")
+    .innerJoin("gate_terms", "gate_terms.job", "gate_settlements.job")
+    .select(["gate_terms.job", "task"])
+    .where(sql`settlement ->> 'receipt'`, "=", id)
+    .where("released", "is not", null)
+    .executeTakeFirst();
 }
 
 /** A part that an earlier step must have stored. */

@@ -84,6 +84,15 @@ declare module "../../store/database.js" {
     };
     gate_payloads: { job: string; payload: Buffer; certificate: string };
     gate_settlements: { job: string; settlement: JSONColumnType<Settlement> };
+    gate_errata: {
+      id: string;
+      task: string;
+      job: string | null;
+      receipt: string | null;
+      source: string;
+      envelope: JSONColumnType<Envelope>;
+      certificate: string;
+    };
     gate_receipts: {
       job: string;
       envelope: JSONColumnType<Envelope>;

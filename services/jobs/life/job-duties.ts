@@ -1,4 +1,5 @@
 import type { Duty } from "../duty.js";
+import { reportOverturns } from "../errata/report-overturns.js";
 import { notify } from "../notifications.js";
 import type { Parts } from "../parts.js";
 import { ledgerName, readCursor } from "../records/ledger-cursor.js";
@@ -35,6 +36,7 @@ export function jobDuties(
     { name: "follow-ledger", everyMs: 500, round: () => uptime(() => catchUp(parts)).then(() => false) },
     { name: "find-progress", everyMs: 5000, round: () => findProgress(parts, ledger).then(() => false) },
     { name: "retry-jobs", everyMs: 1000, round: retry },
+    { name: "report-overturns", everyMs: 2000, round: (signal) => reportOverturns(parts, signal).then(() => false) },
     ...Array.from({ length: DRIVERS }, (_, index) => ({ name: `drive-jobs-${index + 1}`, ...driver })),
   ];
 }

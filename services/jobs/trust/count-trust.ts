@@ -3,14 +3,11 @@ import { secondCheckRates } from "../../gate/records/second-check-rates.js";
 import type { Database } from "../../store/database.js";
 import type { TrustView } from "../../wire/trust.js";
 import type {} from "../records/tables.js";
+import { overturned } from "./overturned.js";
 
 const DAYS = 90;
 const DAY_MS = 86_400_000;
 const NONE = { pass: 0, fail: 0, inconclusive: 0, holds: 0, disputes: 0, overturns: 0 };
-
-/** As for the dispute bond, any decision but the verdict's own outcome overturns it. */
-const overturned = sql<boolean>`decision is not null
-  and (verdict = 'PASS' and outcome <> 'pay' or verdict = 'FAIL' and outcome <> 'refund')`;
 
 /** Over every ledger that this database has served, so that a new contract does not clear the record. */
 export async function countTrust(db: Database, now: Date): Promise<TrustView> {

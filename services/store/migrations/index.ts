@@ -10,6 +10,7 @@ import * as webhooks from "./008-webhooks.js";
 import * as work from "./009-work.js";
 import * as isolation from "./010-isolation.js";
 import * as fetchedFixes from "./011-fetched-fixes.js";
+import * as errata from "./012-errata.js";
 import * as fairness from "./013-fairness.js";
 
 /** Imported, not read from a folder, so that the bundle holds them. A released migration is never changed or renamed. */
@@ -25,5 +26,6 @@ export const MIGRATIONS: Record<string, Migration> = {
   "009-work": work,
   "010-isolation": isolation,
   "011-fetched-fixes": fetchedFixes,
+  "012-errata": errata,
   "013-fairness": fairness,
 };

@@ -5,6 +5,7 @@ import { Card } from "../ui/card.js";
 import { Loaded } from "../ui/loaded.js";
 import { BugReport } from "./bug-report.js";
 import { JobActions } from "./job-actions.js";
+import { JobErrata } from "./job-errata.js";
 import { StateBadge } from "./job-list.js";
 import { JobStatus } from "./job-status.js";
 import { TermsCard } from "./terms-card.js";
@@ -28,6 +29,7 @@ export function JobPage({ id }: { id: string }): JSX.Element {
                     <JobActions job={job} reload={load.reload} />
                   </JobStatus>
                   <VerdictCard job={job} />
+                  <JobErrata key={job.state} job={job} />
                 </div>
                 <BugReport text={job.bugReport} />
                 <TermsCard job={job} />

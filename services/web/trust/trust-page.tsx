@@ -11,6 +11,7 @@ import { OUTCOME_NAMES } from "../words/jobs.js";
 import { day, moment, number, percent } from "../words/quantities.js";
 import { VERDICT_TONES } from "../words/verdicts.js";
 import { DailyCharts, SERIES } from "./daily-charts.js";
+import { ErrataCard } from "./errata-card.js";
 import { Limits } from "./limits.js";
 
 const CHANNELS: Partial<Record<string, string>> = {
@@ -43,6 +44,7 @@ export function TrustPage({ api }: { api: Client }): JSX.Element {
           </>
         )}
       </Loaded>
+      <ErrataCard api={api} />
       <Limits />
     </>
   );

@@ -1,8 +1,10 @@
 import type { JSX } from "preact";
 import type { Rejected, VerificationResult, Verified } from "../../../verifier-js/index.js";
+import { ErrataList } from "../errata/errata-list.js";
 import { Card } from "../ui/card.js";
 import { Checks } from "../ui/checks.js";
 import { Failure, Notice } from "../ui/notice.js";
+import { number } from "../words/quantities.js";
 import { countWords, reasonWords } from "../words/verdicts.js";
 import { ReceiptChecks, ServiceChecks } from "./receipt-checks.js";
 import { ReceiptFacts } from "./receipt-facts.js";
@@ -29,6 +31,7 @@ function Authentic({ receipt }: { receipt: Verified }): JSX.Element {
           <p>Their root lies unprotected on the host that signed. Do not pay on this receipt.</p>
         </Notice>
       )}
+      <Errata receipt={receipt} />
       <Card title="Checks">
         <Checks>
           <ReceiptChecks receipt={receipt} />
@@ -37,5 +40,18 @@ function Authentic({ receipt }: { receipt: Verified }): JSX.Element {
       </Card>
       <ReceiptFacts receipt={receipt} />
     </>
+  );
+}
+
+function Errata({ receipt: { errata, errataChecked = 0 } }: { receipt: Verified }): JSX.Element | null {
+  if (!errata) return null;
+  return (
+    <Card title="Errata">
+      <p>
+        <strong>{errata.length === 0 ? "None" : number(errata.length)} about this receipt or its task</strong>, of{" "}
+        {number(errataChecked)} authentic in the file. A file cannot show that none was left out.
+      </p>
+      <ErrataList errata={errata} />
+    </Card>
   );
 }

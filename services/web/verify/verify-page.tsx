@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { MAX_FILE_BYTES } from "../../../verifier-js/encoding/read-json-file.js";
+import { MAX_ERRATA_BYTES } from "../../../verifier-js/format/erratum.js";
 import { verifyReceipt } from "../../../verifier-js/index.js";
 import { Heading } from "../frame/heading.js";
 import { RootCard } from "../root/root-card.js";
@@ -18,15 +19,15 @@ const MAX_PATCH_BYTES = 32 * 2 ** 20;
 
 export function VerifyPage(): JSX.Element {
   const root = useRoot();
-  const [file, patch] = [useFile(MAX_FILE_BYTES), useFile(MAX_PATCH_BYTES)];
+  const [file, patch, errata] = [useFile(MAX_FILE_BYTES), useFile(MAX_PATCH_BYTES), useFile(MAX_ERRATA_BYTES)];
   const [pasted, setPasted] = useState("");
   const receipt = file.bytes ?? (pasted.trim() || undefined);
   const result = useMemo(
-    () => receipt && verifyReceipt(receipt, { root: root.key ?? "", patch: patch.bytes }),
-    [receipt, root.key, patch.bytes],
+    () => receipt && verifyReceipt(receipt, { root: root.key ?? "", patch: patch.bytes, errata: errata.bytes }),
+    [receipt, root.key, patch.bytes, errata.bytes],
   );
-  const error = file.error ?? patch.error;
-  const reading = [file, patch].some(({ name, bytes }) => name !== undefined && !bytes);
+  const error = file.error ?? patch.error ?? errata.error;
+  const reading = [file, patch, errata].some(({ name, bytes }) => name !== undefined && !bytes);
   const replaceReceipt = (text: string, chosen?: File): void => {
     setPasted(text);
     file.choose(chosen);
@@ -43,14 +44,18 @@ export function VerifyPage(): JSX.Element {
             <div class="columns">
               <FileDrop label="Receipt" chosen={file.name} onFile={(chosen) => replaceReceipt("", chosen)} />
               <FileDrop label="Patch (optional)" chosen={patch.name} onFile={patch.choose} />
+              <FileDrop label="Errata (optional)" chosen={errata.name} onFile={errata.choose} />
             </div>
             <Field label="Or paste the receipt's text" rows={2} value={pasted} onChange={replaceReceipt} />
-            {patch.name !== undefined && (
-              <p>
-                <button type="button" onClick={() => patch.choose()}>
-                  Remove the patch
-                </button>
-              </p>
+            {Object.entries({ patch, errata }).map(
+              ([what, { name, choose }]) =>
+                name !== undefined && (
+                  <p>
+                    <button type="button" onClick={() => choose()}>
+                      Remove the {what}
+                    </button>
+                  </p>
+                ),
             )}
           </Card>
           {error ? (

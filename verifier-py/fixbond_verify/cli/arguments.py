@@ -22,6 +22,7 @@ class Arguments:
     task: str | None
     expect: Verdict | None
     decision: str | None
+    errata: str | None
     json: bool
 
 
@@ -45,9 +46,10 @@ def parse_arguments(words: Sequence[str]) -> Arguments:
     parser.add_argument("--task", metavar="DIR", help="require that the receipt is about this exported task")
     parser.add_argument("--expect", choices=VERDICTS, help="require this verdict")
     parser.add_argument("--decision", metavar="FILE", help="require that the job's reviewer signed this decision")
+    parser.add_argument("--errata", metavar="FILE", help="show what these errata say of it; all must be authentic")
     parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
     parser.add_argument("--version", action="version", version=__version__)
     arguments = Arguments(**vars(parser.parse_args(words)))
-    if [arguments.receipt, arguments.keys, arguments.patch, arguments.decision].count("-") > 1:
-        raise UsageError("only one of RECEIPT, --keys, --patch and --decision can be standard input")
+    if [arguments.receipt, arguments.keys, arguments.patch, arguments.decision, arguments.errata].count("-") > 1:
+        raise UsageError("only one of RECEIPT, --keys, --patch, --decision and --errata can be standard input")
     return arguments

@@ -1,6 +1,9 @@
 """A result in words."""
 
+import json
+
 from ..canonical import canonicalize
+from ..errata import Errata
 from ..json_text import quote
 from ..result import Result, Valid
 from ..sandbox import Sandbox
@@ -14,6 +17,7 @@ def describe(result: Result) -> str:
     if result.valid:
         lines = [f"Authentic: {result.verdict} ({result.reason})"]
         lines += [f"  {name:<12} {text}" for name, text in _details(result).items()]
+        lines += _describe_errata(result.errata) if result.errata else []
     else:
         lines = [f"Not verified: {result.message} [{result.code}]", f"  hint: {result.hint}"]
     return "\n".join([*lines, _DEVELOPMENT] if result.development else lines)
@@ -49,6 +53,22 @@ def _details(result: Valid) -> dict[str, str]:
     if (decision := result.decision) is not None:
         details["decision"] = f"{decision.outcome}, by the reviewer {decision.reviewer}: {quote(decision.reason_text)}"
     return details
+
+
+def _describe_errata(errata: Errata) -> list[str]:
+    found = f"{len(errata.found) or 'none'} about this receipt or its task, of {errata.checked} authentic in the file"
+    lines = [f"Errata: {found}. A file cannot show that none was left out."]
+    for one in errata.found:
+        rows = {
+            "about": f"the whole task {one.task}" if one.receipt is None else f"the receipt {one.receipt}",
+            "issued": f"{one.issued_at}; source: {one.source}",
+            # As JSON in ASCII, so that nothing in the issuer's words can drive the terminal or pass for a row.
+            "happened": json.dumps(one.happened),
+            "why": json.dumps(one.why),
+            "changed": json.dumps(one.changed),
+        }
+        lines += [f"Erratum {one.id} ({one.reason})", *(f"  {name:<12} {text}" for name, text in rows.items())]
+    return lines
 
 
 def _describe_sandbox(sandbox: Sandbox) -> str:

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 
+from ..errata import MAX_ERRATA_BYTES
 from ..errors import RefusalError, UnreadableError
 from ..exported_task import read_task
 from ..result import Result
@@ -48,6 +49,7 @@ def _verify(arguments: Arguments) -> Result:
         task=None if arguments.task is None else read_task(arguments.task),
         expect=arguments.expect,
         decision=None if arguments.decision is None else read_input(arguments.decision, ENOUGH),
+        errata=None if arguments.errata is None else read_input(arguments.errata, MAX_ERRATA_BYTES + 1),
     )
 
 

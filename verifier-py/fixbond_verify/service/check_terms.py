@@ -9,6 +9,7 @@ from ..key_rules import check_not_ended
 from ..receipt_file import ReceiptFile
 from ..statement import Statement
 from .job import Job, read_job
+from .journal_entry import Allowed
 from .journal_proof import Journal, check_journal_proof, check_older_than_theft, read_journal_proof
 from .settlement import check_settlement, read_settlement
 
@@ -44,7 +45,7 @@ def check_terms(statement: Statement, file: ReceiptFile, key: ListedKey, keys: K
     attachments = Field(file.attachments, "TERMS_UNPROVEN", "The receipt with terms")
     proof, settlement = read_journal_proof(attachments["journal"]), read_settlement(attachments["settlement"])
     job = read_job(statement)
-    journal = check_journal_proof(proof, statement, job.policy, keys)
+    journal = check_journal_proof(proof, Allowed("receipt", statement.id, job.policy), statement.issued_at, keys)
     settlement_key, address = check_settlement(settlement, statement, job, keys)
     check_not_ended(journal.key, statement.issued_at)
     check_not_ended(settlement_key, statement.issued_at)

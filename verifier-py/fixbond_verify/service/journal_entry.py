@@ -1,4 +1,7 @@
-"""The journal's entry in which the gate allowed a receipt to be signed."""
+"""The journal's entry in which the gate allowed a receipt or an erratum to be signed."""
+
+from dataclasses import dataclass
+from typing import Literal
 
 from ..errors import RefusalError
 from ..field import Field
@@ -8,7 +11,16 @@ _WHAT = "The journal's entry"
 _MAX_BYTES = 65_536
 
 
-def check_entry(leaf: bytes, receipt_id: str, policy: str) -> int:
+@dataclass(frozen=True)
+class Allowed:
+    """What the entry must allow."""
+
+    kind: Literal["receipt", "erratum"]
+    id: str
+    policy: str
+
+
+def check_entry(leaf: bytes, allowed: Allowed) -> int:
     """Gives the entry's index."""
     entry = _parse(leaf)
     entry["previous"].digest()
@@ -18,10 +30,10 @@ def check_entry(leaf: bytes, receipt_id: str, policy: str) -> int:
     for name in ("target_resource", "decision_reason", "agent_id", "session_id"):
         entry[name].or_null(Field.string)
     for member, required in (
-        (entry["action_type"], "receipt.sign"),
+        (entry["action_type"], f"{allowed.kind}.sign"),
         (entry["decision"], "allow"),
-        (entry["parameters"]["receipt"], receipt_id),
-        (entry["policy_version"], policy),
+        (entry["parameters"][allowed.kind], allowed.id),
+        (entry["policy_version"], allowed.policy),
     ):
         if member.value != required:
             message = f"{_WHAT} does not allow this receipt: {member.path} is not {required}."

@@ -6,9 +6,8 @@ from ..errors import RefusalError
 from ..field import Field
 from ..key_list import KeyList, ListedKey
 from ..merkle import leaf_hash
-from ..statement import Statement
 from .checkpoint import find_journal_key, find_witnesses, parse_checkpoint
-from .journal_entry import check_entry
+from .journal_entry import Allowed, check_entry
 
 Path = tuple[bytes, ...]
 
@@ -42,13 +41,13 @@ def read_journal_proof(proof: Field) -> JournalProof:
     )
 
 
-def check_journal_proof(proof: JournalProof, statement: Statement, policy: str, keys: KeyList) -> Journal:
-    index = check_entry(proof.entry, statement.id, policy)
+def check_journal_proof(proof: JournalProof, allowed: Allowed, issued_at: str, keys: KeyList) -> Journal:
+    index = check_entry(proof.entry, allowed)
     checkpoint = parse_checkpoint(proof.checkpoint)
     key, tree = find_journal_key(checkpoint, keys), checkpoint.tree
     if not tree.includes(index, leaf_hash(proof.entry), proof.inclusion):
         raise RefusalError("INCLUSION_INVALID", f"Entry {index} is not proven in the checkpoint of size {tree.size}.")
-    return Journal(checkpoint.origin, index, tree.size, key, find_witnesses(checkpoint, keys, statement.issued_at))
+    return Journal(checkpoint.origin, index, tree.size, key, find_witnesses(checkpoint, keys, issued_at))
 
 
 def check_older_than_theft(proof: JournalProof, index: int, stolen: ListedKey) -> None:

@@ -1,6 +1,6 @@
 import { ISOLATIONS } from "../../../../verifier-js/format/isolation.js";
 import type { ActionType } from "../../actions/actions.js";
-import { NO_ADDRESS } from "../../actions/value-types.js";
+import { NO_ADDRESS, NO_DIGEST } from "../../actions/value-types.js";
 
 type Conditions = Readonly<Record<string, string>>;
 
@@ -48,6 +48,13 @@ const ANY_RECEIPT: Conditions = {
   receipt_names_policy: "receiptPolicy == policyInForce",
   one_receipt: "receiptsIssued == 0",
   approval_was_given: "!receiptApproved || taskApproved",
+};
+
+const ANY_ERRATUM: Conditions = {
+  task_is_sealed: "taskSealed",
+  job_is_the_tasks: `parameters.job == "${NO_DIGEST}" || termsTask == parameters.task`,
+  receipt_is_the_jobs: `parameters.receipt == "${NO_DIGEST}" || parameters.receipt == signedReceipt`,
+  source_is_the_askers: '(parameters.source == "operator") == (context.role == "operator")',
 };
 
 /** Whatever a policy allows must meet each of these, for all inputs. No policy file can change them. */
@@ -145,6 +152,7 @@ export const INVARIANTS: Readonly<Partial<Record<ActionType, Conditions>>> = {
       'parameters.amount == jobBounty && parameters.recipient == (jobVerdict == "PASS" ? jobAgent : jobClient)',
     one_payout: "payoutsSent == 0",
   },
+  "erratum.sign": ANY_ERRATUM,
 };
 
 function all(conditions: Conditions, last: string): string {
@@ -158,6 +166,8 @@ export const GUARANTEES: Readonly<Partial<Record<ActionType, Conditions>>> = {
   "hold.sign": { hold_needs_no_agreement: all(ANY_SETTLEMENT, 'receiptVerdict == "INCONCLUSIVE"') },
   "verdict.post": { hold_needs_no_agreement: all(ANY_POST, 'signedVerdict == "INCONCLUSIVE"') },
   "job.freeze": { freeze_needs_no_agreement: `${FREEZABLE} && parameters.receipt == jobReceipt` },
+  // Nor can a policy keep the service from admitting a mistake.
+  "erratum.sign": { own_erratum_needs_no_agreement: all(ANY_ERRATUM, 'context.role == "service"') },
   // Holding and freezing both begin by reading the job.
   "job.read": { own_read_needs_no_agreement: 'context.role in ["service", "operator"]' },
 };

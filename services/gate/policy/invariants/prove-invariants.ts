@@ -52,7 +52,7 @@ function deniesTooMuch({ type, rules }: ActionPolicy, { name }: Rule, inputs: In
   const rule = rules.find((each) => !each.holds(inputs));
   const when = describe(inputs, [...(rule?.reads.keys() ?? [])]);
   const message = `${type} breaks the invariant ${name}: the rule ${rule?.name} denies it${when && ` when ${when}`}.`;
-  const hint = "A well-formed hold or freeze must always be allowed. Exempt it from the rule.";
+  const hint = "A well-formed hold, freeze or erratum of the service must always be allowed. Exempt it from the rule.";
   const field = ["rules", rule?.name ?? ""];
   return { ...problem("POLICY_INVARIANT_BROKEN", field, message, hint), invariant: name, counterexample: inputs };
 }

@@ -57,4 +57,5 @@ export const ENCODINGS: Readonly<Record<Scalar, Encoding>> = {
   opinion: words(VALUE_TYPES.opinion),
   outcome: words(VALUE_TYPES.outcome),
   decision: words(VALUE_TYPES.decision),
+  source: words(VALUE_TYPES.source),
 };
