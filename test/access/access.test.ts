@@ -113,9 +113,19 @@ describe("the routes", () => {
   });
 
   test("each marker is found where it may be", async () => {
-    const hidden = ["file", "name", "body", "input", "message", "excluded", "comment", "reference"].map(
-      (part) => `hidden_${part}`,
-    );
+    const hidden = [
+      "file",
+      "name",
+      "body",
+      "input",
+      "message",
+      "excluded",
+      "comment",
+      "reference",
+      "fixname",
+      "alternative",
+      "wrong",
+    ].map((part) => `hidden_${part}`);
     const ofPatch = ["content", "path", "aside", "statement", "words"].map((part) => `upheld_${part}`);
     const expected = {
       owner: [...hidden, "hidden_setting", "paid_content", "paid_path", "rescued_content", "rescued_words"],

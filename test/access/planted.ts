@@ -20,6 +20,8 @@ export function taskArchive(audience: Audience, moreSettings = ""): Promise<Uint
   const fixed = withFiles(repo, {
     "words.py": `def shout(word):\n    return word.upper()  # ${marker("hidden_reference")}\n`,
   });
+  const knownFix = (result: string, name: string): Buffer =>
+    Buffer.from(makePatch(repo, tree({ "words.py": `def shout(word):\n    return ${result}  # ${marker(name)}\n` })));
   const hiddenTests = `import words
 
 
@@ -44,6 +46,10 @@ ${moreSettings}`;
     "task.yaml": settings,
     "bug.md": `It does not shout. ${marker(`${audience}_report`)}\n`,
     "reference.patch": Buffer.from(makePatch(repo, fixed)),
+    ...(audience === "public" && {
+      [`alternatives/${marker("hidden_fixname")}.patch`]: knownFix("word.upper()", "hidden_alternative"),
+      "wrong/lower.patch": knownFix("word.lower()", "hidden_wrong"),
+    }),
     [`hidden/tests/test_${marker("hidden_file")}.py`]: hiddenTests,
   });
   return writeArchive(new Map([...files, ...under("repo", repo)]), "task");

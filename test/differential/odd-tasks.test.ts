@@ -1,5 +1,6 @@
 // Folders and seals that no export writes, and that the vectors cannot all carry in git.
 import { execFileSync } from "node:child_process";
+import { createHmac } from "node:crypto";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -40,6 +41,7 @@ function replace(path: string, make: (path: string, moved: string) => void) {
 const link = (path: string, moved: string) => fs.symlinkSync(moved, path);
 const dangle = (path: string) => fs.symlinkSync("nowhere", path);
 const pipe = (path: string) => void execFileSync("mkfifo", [path]);
+const addFix = (name: string) => fs.cpSync(at("reference.patch"), at(`${name}/a.patch`));
 const notUtf8 = () => Buffer.concat([Buffer.from(at("repo/")), Buffer.of(0xff)]);
 
 test.each<[string, () => void, string]>([
@@ -56,12 +58,27 @@ test.each<[string, () => void, string]>([
     "FILE_UNREADABLE",
   ],
   ["a named pipe in the place of bug.md", () => replace("bug.md", pipe), "FILE_UNREADABLE"],
+  ["an empty wrong/", () => fs.mkdirSync(at("wrong")), "valid"],
+  ["an alternative that was not sealed", () => addFix("alternatives"), "TASK_MISMATCH"],
+  ["a file in the place of wrong/", () => fs.writeFileSync(at("wrong"), ""), "FILE_UNREADABLE"],
   ["a named pipe in a tree", () => pipe(at("repo/pipe")), "FILE_UNREADABLE"],
   ["a name that is not UTF-8", () => fs.writeFileSync(notUtf8(), ""), "FILE_UNREADABLE"],
   ["a link whose target is not UTF-8", () => fs.symlinkSync(notUtf8(), at("repo/odd")), "TASK_MISMATCH"],
 ])("a task with %s", (_name, change, code) => {
   change();
   expect(codeFor(SEAL)).toBe(code);
+});
+
+test.each<[string, (digest: string) => unknown, boolean, string]>([
+  ["as sealed", (digest) => digest, true, "valid"],
+  ["missing", (digest) => digest, false, "TASK_MISMATCH"],
+  ["sealed as null", () => null, false, "TASK_MISMATCH"],
+])("a task whose wrong/ is %s", (_name, claim, present, code) => {
+  const seal = JSON.parse(SEAL);
+  const tree = sha256(`file ${sha256(fs.readFileSync(at("reference.patch")))} a.patch\0`);
+  seal.files.wrong = claim(createHmac("sha256", Buffer.from(seal.salt, "hex")).update(`wrong\0${tree}`).digest("hex"));
+  if (present) addFix("wrong");
+  expect(codeFor(JSON.stringify(seal))).toBe(code);
 });
 
 const withMember = (member: string) => `{${member},${SEAL.slice(1)}`;

@@ -111,8 +111,9 @@ test("any task survives encoding, and bytes that are cut short or padded are ref
   const content = fc.uint8Array().map((bytes) => Buffer.from(bytes));
   const entry = fc.record({ kind: fc.constantFrom("file" as const, "executable" as const), content });
   const tree = fc.array(entry).map((entries) => new Map(entries.map((one, at) => [`é "${at}"/a.py`, one])));
+  const patches = tree.filter(({ size }) => size > 0);
   const parts = fc.record(
-    { bugReport: content, reference: content, repo: tree, hidden: tree },
+    { bugReport: content, reference: content, repo: tree, hidden: tree, alternatives: patches, wrong: patches },
     { requiredKeys: ["bugReport", "repo", "hidden"] },
   );
   const property = fc.property(parts, fc.nat(), (files, cut) => {

@@ -1,4 +1,4 @@
-import { appendFileSync, cpSync, statSync } from "node:fs";
+import { appendFileSync, cpSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { packageRoot } from "../../sandbox/package-root.js";
@@ -8,6 +8,8 @@ test("an exported task matches its receipt, even after the task was screened aga
   const { folder, fixbond } = workspace();
   const json = (...args: string[]) => JSON.parse(fixbond([...args, "--json"]).stdout);
   cpSync(join(packageRoot, "examples/billsplit"), join(folder, "task"), { recursive: true });
+  cpSync(join(folder, "task/reference.patch"), join(folder, "task/alternatives/same.patch"));
+  writeFileSync(join(folder, "task/alternatives/.gitkeep"), "");
   expect(json("check", "task", "task/reference.patch", "--out", "receipt.json")).toMatchObject({ verdict: "PASS" });
   const { root } = json("keys", "root");
   const verify = (task: string) =>
@@ -18,6 +20,10 @@ test("an exported task matches its receipt, even after the task was screened aga
   expect(verify("first")).toMatchObject({ valid: true, statement: { predicate: { task: { digest } } } });
   expect(statSync(join(folder, "first/seal.json")).mode & 0o777).toBe(0o600);
   expect(exportTo("first").diagnostics).toMatchObject([{ code: "FOLDER_NOT_EMPTY" }]);
+
+  exportTo("changed");
+  appendFileSync(join(folder, "changed/alternatives/same.patch"), "\n");
+  expect(verify("changed")).toMatchObject({ code: "TASK_MISMATCH", message: expect.stringContaining("alternatives/") });
 
   fixbond(["screen", "task", "--again"]);
   exportTo("second");

@@ -26,17 +26,22 @@ export interface ExportedTask {
   readonly reference?: Uint8Array | undefined;
   readonly repo: FileTree;
   readonly hidden: FileTree;
+  readonly alternatives?: FileTree | undefined;
+  readonly wrong?: FileTree | undefined;
 }
 
 const sealShape = openObject({
   salt: digest,
-  files: openObject({
-    settings: digest,
-    bugReport: digest,
-    baseTree: digest,
-    hiddenTests: digest,
-    reference: nullable(digest),
-  }),
+  files: openObject(
+    {
+      settings: digest,
+      bugReport: digest,
+      baseTree: digest,
+      hiddenTests: digest,
+      reference: nullable(digest),
+    },
+    { alternatives: digest, wrong: digest },
+  ),
   environment: nullable(openObject({})),
 });
 
@@ -45,12 +50,16 @@ export function checkTask(task: ExportedTask, predicate: Predicate): void {
   const { salt, files, environment } = parseSeal(task.seal);
   const salted = (label: string, plain: string): string =>
     bytesToHex(hmac(sha256, hexToBytes(salt), utf8ToBytes(`${label}\0${plain}`)));
+  const fixes = (label: "alternatives" | "wrong"): string | null =>
+    task[label]?.size ? salted(label, treeDigest(task[label])) : null;
   const comparisons: [name: string, actual: string | null, ...claims: (string | null)[]][] = [
     ["task.yaml", salted("settings", sha256Hex(task.settingsFile)), files.settings],
     ["bug.md", sha256Hex(task.bugReport), files.bugReport, predicate.task.bugReport],
     ["repo/", treeDigest(task.repo), files.baseTree, predicate.task.baseTree],
     ["hidden/", salted("hidden-tests", treeDigest(task.hidden)), files.hiddenTests, predicate.task.hiddenTests],
     ["reference.patch", task.reference ? salted("reference", sha256Hex(task.reference)) : null, files.reference],
+    ["alternatives/", fixes("alternatives"), files.alternatives ?? null],
+    ["wrong/", fixes("wrong"), files.wrong ?? null],
     ["environment", environment && sha256Hex(canonicalBytes(environment)), predicate.environment],
   ];
   for (const [name, actual, ...claims] of comparisons) {

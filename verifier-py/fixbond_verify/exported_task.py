@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .errors import UnreadableError
-from .tree_digest import file_digest, tree_digest
+from .tree_digest import EMPTY_TREE, file_digest, tree_digest
 
 
 @dataclass(frozen=True, repr=False)
@@ -19,6 +19,8 @@ class ExportedTask:
     base_tree: str
     hidden_tests: str
     reference: str | None
+    alternatives: str = EMPTY_TREE
+    wrong: str = EMPTY_TREE
 
 
 def read_task(folder: str | os.PathLike[str]) -> ExportedTask:
@@ -33,6 +35,8 @@ def read_task(folder: str | os.PathLike[str]) -> ExportedTask:
             base_tree=tree_digest(top / "repo"),
             hidden_tests=tree_digest(top / "hidden"),
             reference=file_digest(_regular(reference)) if os.path.lexists(reference) else None,
+            alternatives=tree_digest(top / "alternatives"),
+            wrong=tree_digest(top / "wrong"),
         )
     except OSError as error:
         raise UnreadableError(f"Cannot read the exported task: {error}.") from error

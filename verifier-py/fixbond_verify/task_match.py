@@ -9,6 +9,7 @@ from .field import Field
 from .json_text import parse_unlimited
 from .salted_digest import salted_digest
 from .statement import Statement
+from .tree_digest import EMPTY_TREE
 
 
 def check_task(statement: Statement, task: ExportedTask) -> None:
@@ -29,6 +30,10 @@ def check_task(statement: Statement, task: ExportedTask) -> None:
     ):
         if files[member].value != found:
             raise RefusalError("TASK_MISMATCH", f"The task's {name} is not what was sealed.")
+
+    for folder, tree in (("alternatives", task.alternatives), ("wrong", task.wrong)):
+        if files.optional(folder, Field.digest) != salted(folder, None if tree == EMPTY_TREE else tree):
+            raise RefusalError("TASK_MISMATCH", f"The task's {folder}/ is not what was sealed.")
 
     for member, claimed, sealed in (
         ("task.bugReport", statement.task.bug_report, files["bugReport"].value),

@@ -9,6 +9,8 @@ from pathlib import Path
 from .errors import UnreadableError
 from .json_text import quote
 
+EMPTY_TREE = hashlib.sha256().hexdigest()
+
 
 def file_digest(path: Path) -> str:
     digest = hashlib.sha256()

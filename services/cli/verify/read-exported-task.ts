@@ -6,7 +6,7 @@ import type { Entry } from "../../verdict/tree/tree.js";
 
 /**
  * Reads an exported task exactly as it lies. Unlike loading a task to judge with, this leaves out and mends nothing:
- * a match has to vouch for every file in `repo/` and `hidden/`.
+ * a match has to vouch for every file in its folders.
  */
 export async function readExportedTask(folder: string): Promise<ExportedTask> {
   try {
@@ -25,6 +25,8 @@ export async function readExportedTask(folder: string): Promise<ExportedTask> {
       reference: names.includes("reference.patch") ? await file("reference.patch") : undefined,
       repo: await tree("repo"),
       hidden: await tree("hidden"),
+      alternatives: await tree("alternatives"),
+      wrong: await tree("wrong"),
     };
   } catch (cause) {
     const hint = "Give a folder that `fixbond task export` wrote.";

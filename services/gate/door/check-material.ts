@@ -1,3 +1,4 @@
+import { fixFoldersOf } from "../../verdict/task/known-fixes.js";
 import type { Task } from "../../verdict/task/task.js";
 import { sha256 } from "../../verdict/tree/tree.js";
 import type { Action } from "../actions/actions.js";
@@ -9,11 +10,10 @@ import { parseReport } from "../tasks/check-reports.js";
 import { runReportSchema, screeningReportSchema } from "../tasks/report-schemas.js";
 
 /** The `bytes` and `files` of task.create. */
-export function sizeOfTask({ settingsFile, bugReport, reference, repo, hidden }: Task): {
-  bytes: number;
-  files: number;
-} {
-  const inTrees = [...repo.values(), ...hidden.values()].map(({ content }) => content);
+export function sizeOfTask(task: Task): { bytes: number; files: number } {
+  const { settingsFile, bugReport, reference, repo, hidden } = task;
+  const trees = [repo, hidden, ...fixFoldersOf(task).map(([, patches]) => patches)];
+  const inTrees = trees.flatMap((tree) => [...tree.values()].map(({ content }) => content));
   const files = [settingsFile, bugReport, ...(reference ? [reference] : []), ...inTrees];
   return { bytes: files.reduce((sum, { length }) => sum + length, 0), files: files.length };
 }

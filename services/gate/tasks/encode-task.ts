@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Refusal } from "../../verdict/diagnostic.js";
+import { FIX_FOLDERS, fixFoldersOf, type KnownFixes } from "../../verdict/task/known-fixes.js";
 import { parseSettings } from "../../verdict/task/parse-settings.js";
 import type { Task } from "../../verdict/task/task.js";
 import { checkTree } from "../../verdict/tree/check-tree.js";
@@ -13,10 +14,14 @@ const headerSchema = z.strictObject({
   reference: size.nullable(),
   repo: listing,
   hidden: listing,
+  alternatives: listing.optional(),
+  wrong: listing.optional(),
 });
 
 /** In pieces, which copy no file: four bytes for the header's length, a JSON header of names and sizes, and the files. */
-export function encodeTask({ settingsFile, bugReport, reference, repo, hidden }: Task): Buffer[] {
+export function encodeTask(task: Task): Buffer[] {
+  const { settingsFile, bugReport, reference, repo, hidden } = task;
+  const trees: [string, Tree][] = [["repo", repo], ["hidden", hidden], ...fixFoldersOf(task)];
   const list = (tree: Tree): z.infer<typeof listing> =>
     [...tree].map(([path, { kind, content }]) => [path, kind, content.length]);
   const sizes = {
@@ -24,10 +29,11 @@ export function encodeTask({ settingsFile, bugReport, reference, repo, hidden }:
     bugReport: bugReport.length,
     reference: reference?.length ?? null,
   };
-  const header = Buffer.from(JSON.stringify({ ...sizes, repo: list(repo), hidden: list(hidden) }));
+  const listings = Object.fromEntries(trees.map(([name, tree]) => [name, list(tree)]));
+  const header = Buffer.from(JSON.stringify({ ...sizes, ...listings }));
   const length = Buffer.alloc(4);
   length.writeUInt32BE(header.length);
-  const inTrees = [...repo.values(), ...hidden.values()].map(({ content }) => content);
+  const inTrees = trees.flatMap(([, tree]) => [...tree.values()].map(({ content }) => content));
   return [length, header, settingsFile, bugReport, ...(reference ? [reference] : []), ...inTrees];
 }
 
@@ -46,8 +52,12 @@ export function decodeTask(encoded: Uint8Array): Task {
   const [settingsFile, bugReport] = [take(header.settingsFile), take(header.bugReport)];
   const reference = header.reference === null ? {} : { reference: take(header.reference) };
   const [repo, hidden] = [takeTree(header.repo, "repo"), takeTree(header.hidden, "hidden")];
+  const fixes = FIX_FOLDERS.reduce<KnownFixes>(
+    (all, name) => (header[name] ? { ...all, [name]: takeTree(header[name], name) } : all),
+    {},
+  );
   if (at !== bytes.length) malformed();
-  return { settings: parseSettings(settingsFile), settingsFile, bugReport, ...reference, repo, hidden };
+  return { settings: parseSettings(settingsFile), settingsFile, bugReport, ...reference, repo, hidden, ...fixes };
 }
 
 function parseHeader(bytes: Buffer): z.infer<typeof headerSchema> {

@@ -70,6 +70,8 @@ const seal = z.strictObject({
     baseTree: digest,
     hiddenTests: digest,
     reference: digest.nullable(),
+    alternatives: digest.exactOptional(),
+    wrong: digest.exactOptional(),
   }),
   environment: z.strictObject({ python: text, packages }).nullable(),
   admitted: z.boolean(),

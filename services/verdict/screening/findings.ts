@@ -16,8 +16,20 @@ const FINDINGS = {
   BASE_UNSTABLE: ["error", "Write a hidden test that fails every time while the bug is there."],
   REFERENCE_TOO_SLOW: ["error", "Raise `limits.seconds` or leave it out, or narrow `repo_tests`."],
   REFERENCE_TOO_LARGE: ["error", "Raise `limits.memory_mb` or leave it out."],
+  KNOWN_FIX_DOES_NOT_APPLY: ["error", "Make the patch against the files in repo/, or move the file out of the folder."],
+  ALTERNATIVE_FAILS: [
+    "error",
+    "If the fix is right, loosen the test or state its demand in bug.md. If not, remove it.",
+  ],
+  ALTERNATIVE_HELD: [
+    "error",
+    "An agent's fix like it would not be paid unreviewed. Let the test compare plain values, and make it steady.",
+  ],
+  ALTERNATIVE_TOO_SLOW: ["error", "Raise `limits.seconds`, or remove the patch if a fix must be faster than that."],
+  WRONG_FIX_PASSES: ["error", "Add a hidden test that it fails. If the fix is right, move it to alternatives/."],
   SANDBOX_FAULT: ["error", "Run `fixbond doctor`, then screen again."],
   SCREENING_ABANDONED: ["error", "Upload the task again. If this repeats, tell the operator."],
+  WRONG_FIX_HELD: ["warning", "A reviewer would have to refuse it. Add a hidden test that it fails every time."],
   HIDDEN_TEST_SKIPPED: ["warning", "It decides nothing. If it needs a package, add that to `requirements`."],
   HIDDEN_TEST_UNSTEADY_ON_BASE: ["warning", "It catches the bug only some of the time."],
   REPO_TEST_UNSTEADY: ["warning", "It is left out of the regression set."],
@@ -40,6 +52,7 @@ export const FINDING_CODES = Object.keys(FINDINGS) as readonly FindingCode[];
 export const PASSING_TROUBLE: readonly string[] = [
   "REQUIREMENTS_UNMET",
   "REFERENCE_TOO_SLOW",
+  "ALTERNATIVE_TOO_SLOW",
   "SANDBOX_FAULT",
 ] satisfies FindingCode[];
 

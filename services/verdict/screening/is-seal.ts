@@ -14,6 +14,8 @@ const sealSchema: z.ZodType<Seal> = z.object({
     baseTree: digest,
     hiddenTests: digest,
     reference: digest.nullable(),
+    alternatives: digest.exactOptional(),
+    wrong: digest.exactOptional(),
   }),
   environment: z
     .object({ python: z.string(), packages: z.array(z.object({ requirement: z.string(), hashes: texts })) })

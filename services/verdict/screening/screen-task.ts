@@ -15,6 +15,7 @@ import type { Measured } from "../strength/tally.js";
 import type { Task } from "../task/task.js";
 import { testLayout } from "../task/test-layout.js";
 import type { Tree } from "../tree/tree.js";
+import { checkKnownFixes, knownFixesOf } from "./check-known-fixes.js";
 import { Findings } from "./findings.js";
 import { deriveLimits } from "./limits.js";
 import { screenTests } from "./screen-tests.js";
@@ -33,6 +34,7 @@ export async function screenWithRuns(task: Task, host: Host): Promise<{ seal: Se
   const findings = new Findings();
   checkOverlay(task, findings);
   const reference = referenceOf(task, findings);
+  const fixes = knownFixesOf(task, findings);
   let lock: EnvironmentLock | null = null;
   let screened: Awaited<ReturnType<typeof screenTests>>;
   let measured: Measured | undefined;
@@ -44,7 +46,9 @@ export async function screenWithRuns(task: Task, host: Host): Promise<{ seal: Se
       const workplace = { ...host, sandbox: stretched(host.sandbox), environment };
       const runner = pytestRunner(task, workplace);
       screened = await screenTests({ task, reference, runner, findings, progress: host.progress });
-      if (screened && reference && seconds > 0) {
+      if (screened)
+        await checkKnownFixes(fixes, { task, seal: makeSeal(task, findings, lock, screened), findings }, host);
+      if (screened && reference && seconds > 0 && !findings.hasError) {
         const study = studyOf(task, reference, screened, workplace);
         measured = await measureStrength(study, { seconds, findings, progress: host.progress });
       }
@@ -55,6 +59,8 @@ export async function screenWithRuns(task: Task, host: Host): Promise<{ seal: Se
     else if (error instanceof SandboxFault) findings.add("SANDBOX_FAULT", error.message);
     else throw error;
   }
+  if (findings.hasError) screened = undefined;
+  return { seal: makeSeal(task, findings, lock, screened), runs: screened?.runs ?? { base: [], reference: [] } };
   const seal = { ...makeSeal(task, findings, lock, screened), ...measured };
   return { seal, runs: screened?.runs ?? { base: [], reference: [] } };
 }

@@ -6,6 +6,7 @@ import type { Diagnostic } from "../diagnostic.js";
 import type { TestSets } from "../evidence.js";
 import type { Delegations } from "../runner/test-runner.js";
 import type { Strength, Survivor } from "../strength/strength.js";
+import { type FixFolder, fixFoldersOf } from "../task/known-fixes.js";
 import type { Task } from "../task/task.js";
 import { sha256, treeDigest } from "../tree/tree.js";
 
@@ -16,6 +17,9 @@ export interface FileDigests {
   readonly baseTree: string;
   readonly hiddenTests: string;
   readonly reference: string | null;
+  /** Absent, like `wrong`, for a task that has no such patch. */
+  readonly alternatives?: string;
+  readonly wrong?: string;
 }
 
 /** What screening adds to a task. It is as secret as the hidden tests. Its numbers are all safe integers. */
@@ -37,7 +41,7 @@ export interface Seal {
   readonly survivors?: readonly Survivor[];
 }
 
-export type SecretLabel = "settings" | "hidden-tests" | "reference" | "evidence";
+export type SecretLabel = "settings" | "hidden-tests" | "reference" | FixFolder | "evidence";
 
 /** HMAC-SHA-256 under the salt of `label NUL digest`, where `digest` is the secret's plain digest in hex. */
 export function saltedDigest(salt: string, label: SecretLabel, digest: string): string {
@@ -57,5 +61,6 @@ export function fileDigests(task: Task, salt: string): FileDigests {
     baseTree: treeDigest(task.repo),
     hiddenTests: saltedDigest(salt, "hidden-tests", treeDigest(task.hidden)),
     reference: task.reference ? saltedDigest(salt, "reference", sha256(task.reference)) : null,
+    ...Object.fromEntries(fixFoldersOf(task).map(([name, tree]) => [name, saltedDigest(salt, name, treeDigest(tree))])),
   };
 }

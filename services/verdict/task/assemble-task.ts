@@ -2,8 +2,10 @@ import { Refusal } from "../diagnostic.js";
 import { PATCH_LIMITS } from "../patch/limits.js";
 import { MIB } from "../tree/limits.js";
 import { foldersOf } from "../tree/paths.js";
+import { fileAt } from "../tree/subtree.js";
 import { toUtf8 } from "../tree/to-utf8.js";
 import type { Tree } from "../tree/tree.js";
+import { FIX_FOLDERS, type FixFolder, isStray, type KnownFixes, MOST_FIXES } from "./known-fixes.js";
 import { parseSettings } from "./parse-settings.js";
 import type { Task } from "./task.js";
 
@@ -25,11 +27,13 @@ const HINTS = {
   "reference.patch": "Put a fix that is known to be right in it, or remove it.",
   repo: "Copy the buggy code, with its own tests, into it.",
   hidden: "Put the tests that show the bug in it, at the paths they would have in the repo.",
+  alternatives: "Keep only patches that are known to be right in alternatives/, each in a file of its own.",
+  wrong: "Keep only patches that are known to be wrong in wrong/, each in a file of its own.",
 } as const;
 
 type Part = keyof typeof HINTS;
 
-/** The rules for a task's folder. Anything in it besides the five known entries is ignored. */
+/** The rules for a task's folder. Anything in it besides the known entries is ignored. */
 export function assembleTask(source: TaskSource): Task {
   const settingsFile = readFile(source, "task.yaml", MIB / 4);
   const settings = parseSettings(settingsFile);
@@ -38,38 +42,52 @@ export function assembleTask(source: TaskSource): Task {
   const hasReference = source.exists("reference.patch");
   const reference = hasReference ? readFile(source, "reference.patch", PATCH_LIMITS.bytes) : undefined;
   const [repo, hidden] = [readFolder(source, "repo"), readFolder(source, "hidden")];
-  checkSecretsAreApart(source, hasReference ? ["hidden", "reference.patch"] : ["hidden"]);
+  const fixFolders = FIX_FOLDERS.filter((folder) => source.exists(folder));
+  checkSecretsAreApart(source, ["hidden", ...(hasReference ? (["reference.patch"] as const) : []), ...fixFolders]);
   checkListed("repo_tests", settings.repoTests ?? [], "repo", [...repo.keys(), ...hidden.keys()]);
   checkListed("inputs", settings.inputs, "hidden", [...hidden.keys()]);
-  return { settings, settingsFile, bugReport, ...(reference && { reference }), repo, hidden };
+  const fixes = fixFolders.reduce<KnownFixes>((all, folder) => ({ ...all, ...readFixes(source, folder) }), {});
+  return { settings, settingsFile, bugReport, ...(reference && { reference }), repo, hidden, ...fixes };
 }
 
-function incomplete(source: TaskSource, part: Part, cause: string): Refusal {
-  const path = source.place(part);
+function incomplete(source: TaskSource, part: Part, cause: string, name: string = part): Refusal {
+  const path = source.place(name);
   const misnamed = part === "task.yaml" && source.exists("task.yml");
   const hint = misnamed ? "Rename task.yml to task.yaml." : HINTS[part];
   return new Refusal("TASK_INCOMPLETE", `${path} ${cause}.`, { hint, path });
 }
 
-function readFile(source: TaskSource, part: Part, mostBytes: number): Buffer {
-  const found = source.look(part);
-  if (found?.kind !== "file") throw incomplete(source, part, found ? "is not a file" : "is missing");
+function readFile(source: TaskSource, part: Part, mostBytes: number, name: string = part): Buffer {
+  const found = source.look(name);
+  if (found?.kind !== "file") throw incomplete(source, part, found ? "is not a file" : "is missing", name);
   if (found.size > mostBytes) {
-    const path = source.place(part);
+    const path = source.place(name);
     const message = `${path} is larger than ${mostBytes / 1024} KiB.`;
     throw new Refusal("TASK_FILE_TOO_LARGE", message, { hint: "Shorten it.", path });
   }
-  const bytes = source.readFile(part);
-  if (toUtf8(bytes)?.bytes.toString().trim() === "") throw incomplete(source, part, "is empty");
+  const bytes = source.readFile(name);
+  if (toUtf8(bytes)?.bytes.toString().trim() === "") throw incomplete(source, part, "is empty", name);
   return bytes;
 }
 
-function readFolder(source: TaskSource, part: Part): Tree {
+function readFolder(source: TaskSource, part: Part, { mayBeEmpty = false } = {}): Tree {
   const found = source.look(part);
   if (found?.kind !== "folder") throw incomplete(source, part, found ? "is not a folder" : "is missing");
   const tree = source.readTree(part);
-  if (tree.size === 0) throw incomplete(source, part, "is empty");
+  if (tree.size === 0 && !mayBeEmpty) throw incomplete(source, part, "is empty");
   return tree;
+}
+
+/** Each is kept as a plain file, so that a link or an execute bit changes no digest. */
+function readFixes(source: TaskSource, folder: FixFolder): KnownFixes {
+  const names = [...readFolder(source, folder, { mayBeEmpty: true }).keys()].filter((name) => !isStray(name));
+  if (names.length > MOST_FIXES) {
+    const path = source.place(folder);
+    const hint = "Keep those that differ most. Screening judges each one in full.";
+    throw new Refusal("TREE_TOO_LARGE", `${path} holds more than ${MOST_FIXES} patches.`, { hint, path });
+  }
+  const patches = names.map((name) => fileAt(name, readFile(source, folder, PATCH_LIMITS.bytes, `${folder}/${name}`)));
+  return patches.length > 0 ? { [folder]: new Map(patches) } : {};
 }
 
 /** The entries may be links, and so one could lie inside another. */

@@ -1,4 +1,5 @@
 import type { Tree } from "../tree/tree.js";
+import type { KnownFixes } from "./known-fixes.js";
 
 /** `task.yaml`, parsed. */
 export interface TaskSettings {
@@ -16,7 +17,7 @@ export interface TaskSettings {
   readonly inputs: readonly string[];
 }
 
-export interface Task {
+export interface Task extends KnownFixes {
   readonly settings: TaskSettings;
   /** `task.yaml`, `bug.md` and `reference.patch` are kept as the bytes that were saved. */
   readonly settingsFile: Buffer;

@@ -85,7 +85,8 @@ function Upload(): JSX.Element {
         <FileDrop label="Task archive (.zip or .tar.gz)" chosen={file?.name} onFile={setFile} />
         <p class="muted small">
           It holds <code>task.yaml</code>, <code>bug.md</code>, <code>repo/</code>, <code>hidden/</code> and, if you
-          have a fix, <code>reference.patch</code>. Agents never see the last two.
+          have a fix, <code>reference.patch</code>. Agents never see the last two, nor any patches in{" "}
+          <code>alternatives/</code> and <code>wrong/</code>.
         </p>
       </Action>
     </Card>
