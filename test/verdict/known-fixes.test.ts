@@ -1,5 +1,5 @@
 import { beforeAll, expect, it } from "vitest";
-import type { RunRequest, RunResult } from "../../sandbox/sandbox.js";
+import type { RunRequest, Sandbox } from "../../sandbox/sandbox.js";
 import type { Diagnostic } from "../../services/verdict/diagnostic.js";
 import { checkKnownFixes, knownFixesOf } from "../../services/verdict/screening/check-known-fixes.js";
 import { Findings, PASSING_TROUBLE } from "../../services/verdict/screening/findings.js";
@@ -36,10 +36,13 @@ beforeAll(async () => {
   seal = await screenTask({ ...TASK, alternatives, wrong: patches({ "thrice.patch": "n * 3" }) }, await openHost());
 }, 300_000);
 
-/** `spoil` stands for what the host does to a run. */
-async function check(task: Task, spoil = (result: RunResult) => result): Promise<Diagnostic[]> {
+/** What the host does to a run. */
+type Trouble = (run: Sandbox["run"], request: RunRequest) => ReturnType<Sandbox["run"]>;
+const starved = (request: RunRequest): RunRequest => ({ ...request, limits: { ...request.limits, seconds: 0.001 } });
+
+async function check(task: Task, trouble: Trouble = (run, request) => run(request)): Promise<Diagnostic[]> {
   const [host, findings] = [await openHost(), new Findings()];
-  const run = async (request: RunRequest) => spoil(await host.sandbox.run(request));
+  const run = (request: RunRequest) => trouble((given) => host.sandbox.run(given), request);
   const sandbox = { description: host.sandbox.description, run };
   await checkKnownFixes(knownFixesOf(task, findings), { task, seal, findings }, { ...host, sandbox });
   return findings.list();
@@ -92,10 +95,15 @@ it("takes the hold of an unproven task for a pass", async () => {
 it("does not hold the host's trouble against the task for good", async () => {
   const task = { ...TASK, alternatives: patches({ a: "n + n" }) };
   let left = 1;
-  const late = await check(task, (result) => (left-- > 0 ? { ...result, ending: { kind: "time_limit" } } : result));
+  const late = await check(task, (run, request) => run(left-- > 0 ? starved(request) : request));
   expect(brief(late)).toEqual(["ALTERNATIVE_TOO_SLOW alternatives/a"]);
   expect(PASSING_TROUBLE).toContain(late[0]?.code);
 
-  for (const ending of [{ kind: "time_limit" }, { kind: "fault", cause: "Killed." }] as const)
-    await expect(check(task, (result) => ({ ...result, ending }))).rejects.toThrow(SandboxFault);
+  const busy: Trouble = (run, request) => run(starved(request));
+  await expect(check(task, busy)).rejects.toThrow(/alternatives\/a.*CONTROL_FAILED/);
+  const broken: Trouble = async (run, request) => ({
+    ...(await run(request)),
+    ending: { kind: "fault", cause: "Killed." },
+  });
+  await expect(check(task, broken)).rejects.toThrow(SandboxFault);
 });
