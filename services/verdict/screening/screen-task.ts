@@ -54,13 +54,11 @@ export async function screenWithRuns(task: Task, host: Host): Promise<{ seal: Se
       }
     }
   } catch (error) {
-    screened = undefined;
     if (error instanceof RequirementError) findings.add("REQUIREMENTS_UNMET", error.message, "task.yaml");
     else if (error instanceof SandboxFault) findings.add("SANDBOX_FAULT", error.message);
     else throw error;
   }
   if (findings.hasError) screened = undefined;
-  return { seal: makeSeal(task, findings, lock, screened), runs: screened?.runs ?? { base: [], reference: [] } };
   const seal = { ...makeSeal(task, findings, lock, screened), ...measured };
   return { seal, runs: screened?.runs ?? { base: [], reference: [] } };
 }
