@@ -64,7 +64,7 @@ export const statementCases: Vector[] = [
   vector("payload-depth-32", "valid", signed(nested(32))),
   vector("payload-sorted-by-utf16", "valid", signed(ending('"\u{1f41b}":1,"\u{ff5e}":1'))),
   vector("payload-escapes", "valid", signed(ending('"z":"\\u0000\\b\\t\\n\\f\\r\\u001f\\"\\\\/\u007f\u2028"'))),
-  vector("statement-later-members", "valid", saying({ "task.strength": { caught: 9 }, least: -(2 ** 53 - 1) })),
+  vector("statement-later-members", "valid", saying({ "task.later": { caught: 9 }, least: -(2 ** 53 - 1) })),
   vector("statement-label-at-limit", "valid", saying({ fixbondVersion: "\u{1f41b}".repeat(200) })),
   vector("statement-array", "STATEMENT_UNSUPPORTED", signed("[]")),
   vector("statement-other-type", "STATEMENT_UNSUPPORTED", changed({ _type: "https://in-toto.io/Statement/v0.1" })),
