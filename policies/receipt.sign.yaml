@@ -9,6 +9,7 @@ facts:
   jobPatch: digest
   jobIsolation: isolation
   taskScreening: screening
+  taskBeliefs: tag
   policyInForce: digest
   receiptsIssued: int
   receiptId: digest
@@ -44,6 +45,8 @@ rules:
   second_check_agrees: >-
     receiptVerdict == "INCONCLUSIVE" || (secondCheck == "agree" && secondVerdict == receiptVerdict)
   task_is_admitted: receiptVerdict == "INCONCLUSIVE" || taskScreening in ["proven", "unproven"]
+  verdict_rests_on_facts: >-
+    receiptVerdict == "INCONCLUSIVE" || (receiptVerdict == "FAIL" && receiptRuns == 0) || taskBeliefs == "fact"
   sandbox_meets_terms: >-
     receiptVerdict == "INCONCLUSIVE" || (receiptVerdict == "FAIL" && receiptRuns == 0) ||
     receiptSandbox == jobIsolation || receiptSandbox == "microvm" ||
@@ -71,6 +74,7 @@ examples:
       jobPatch: &patch "c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3c3"
       jobIsolation: bubblewrap
       taskScreening: proven
+      taskBeliefs: fact
       policyInForce: &policy "e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5"
       receiptsIssued: 0
       receiptId: *receipt
@@ -100,6 +104,13 @@ examples:
     broken: [second_check_agrees]
   - name: the hold that replaces it
     facts: { receiptVerdict: INCONCLUSIVE, receiptReason: SECOND_CHECK_UNSURE, secondCheck: unsure }
+    expect: allow
+  - name: a PASS on a test that has turned out flaky
+    facts: { taskBeliefs: noise }
+    expect: deny
+    broken: [verdict_rests_on_facts]
+  - name: the hold that replaces that
+    facts: { receiptVerdict: INCONCLUSIVE, receiptReason: BELIEF_NOT_FACT, taskBeliefs: noise }
     expect: allow
   - name: a PASS on an unproven task
     facts: { taskScreening: unproven }

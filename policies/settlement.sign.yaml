@@ -20,6 +20,7 @@ facts:
   secondCheck: opinion
   secondVerdict: verdict
   taskScreening: screening
+  taskBeliefs: tag
   settlementsSigned: int
 
 rules:
@@ -27,7 +28,8 @@ rules:
   task_is_admitted: taskScreening in ["proven", "unproven"]
   pass_needs_proven_task: parameters.verdict != "PASS" || taskScreening == "proven"
   second_check_agrees: secondCheck == "agree" && secondVerdict == receiptVerdict
-  # Only the FAIL for a patch that never came rests on no sandbox.
+  # Only the FAIL for a patch that never came rests on no test and no sandbox.
+  verdict_rests_on_facts: (receiptVerdict == "FAIL" && receiptRuns == 0) || taskBeliefs == "fact"
   sandbox_meets_terms: >-
     (receiptVerdict == "FAIL" && receiptRuns == 0) ||
     receiptSandbox == jobIsolation || receiptSandbox == "microvm" ||
@@ -69,8 +71,13 @@ examples:
       secondCheck: agree
       secondVerdict: PASS
       taskScreening: proven
+      taskBeliefs: fact
       settlementsSigned: 0
     expect: allow
+  - name: a PASS on tests that nobody has measured
+    facts: { taskBeliefs: hypothesis }
+    expect: deny
+    broken: [verdict_rests_on_facts]
   - name: a PASS on an unproven task
     facts: { taskScreening: unproven }
     expect: deny

@@ -11,6 +11,7 @@ facts:
   actorAddress: address
   roster: addresses
   taskScreening: screening
+  taskBeliefs: tag
   taskOwner: name
   taskErased: bool
   taskWarnings: int
@@ -19,6 +20,7 @@ facts:
 
 rules:
   task_is_admitted: taskScreening in ["proven", "unproven"] && !taskErased
+  task_is_not_refuted: taskBeliefs != "noise"
   # Nobody has shown that an unproven task can be solved, so the agent risks nothing on it.
   unproven_takes_no_deposit: taskScreening != "unproven" || parameters.deposit == 0
   warnings_are_approved: taskWarnings == 0 || taskApproved
@@ -73,6 +75,7 @@ examples:
       actorAddress: *client
       roster: [*reviewer, *client]
       taskScreening: proven
+      taskBeliefs: fact
       taskOwner: client-1
       taskErased: false
       taskWarnings: 0
@@ -102,6 +105,10 @@ examples:
   - name: warnings that the client has approved
     facts: { taskWarnings: 3, taskApproved: true }
     expect: allow
+  - name: a task that a challenge has refuted
+    facts: { taskBeliefs: noise }
+    expect: deny
+    broken: [task_is_not_refuted]
   - name: a task that screening refused
     facts: { taskScreening: not_admitted }
     expect: deny

@@ -29,6 +29,8 @@ export interface Program {
    * back end may import it once and start the program as a fork. `args` must then begin with `-m` or `-c`.
    */
   readonly preload?: string;
+  /** In place of the pinned one. Python fixes it as it starts, so such a program is never a fork. */
+  readonly hashSeed?: number;
 }
 
 export interface RunRequest {
@@ -84,5 +86,5 @@ export interface Sandbox {
   slowdown?(request: Pick<RunRequest, "environment" | "limits" | "signal">): Promise<number>;
 }
 
-/** Every program starts with these settings, and receipts record them. */
+/** Every run behind a verdict has these settings, and receipts record them. */
 export const PINNED = { timeZone: "UTC", locale: "C.UTF-8", hashSeed: 0 } as const;

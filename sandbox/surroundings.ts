@@ -1,6 +1,6 @@
 // What a program starts with, on every back end.
 import { ALLOWANCES } from "./allowances.js";
-import { PINNED } from "./sandbox.js";
+import { PINNED, type Program } from "./sandbox.js";
 
 export const VARIABLES = {
   PATH: "/env/bin:/usr/bin:/bin",
@@ -16,6 +16,15 @@ export const VARIABLES = {
   OMP_NUM_THREADS: "1",
   MALLOC_ARENA_MAX: "2",
 };
+
+export function variablesFor({ hashSeed = PINNED.hashSeed }: Pick<Program, "hashSeed">): typeof VARIABLES {
+  return { ...VARIABLES, PYTHONHASHSEED: String(hashSeed) };
+}
+
+/** Whether a back end may start a program from an interpreter that is already running. */
+export function isPreloadable({ preload, hashSeed = PINNED.hashSeed }: Program): boolean {
+  return Boolean(preload) && hashSeed === PINNED.hashSeed;
+}
 
 export const RLIMITS = {
   // At 0 the kernel still pipes a core dump to the host's crash reporter. At 1 it does not.

@@ -1,5 +1,5 @@
 import { ALLOWANCES } from "../allowances.js";
-import { etcFiles, RLIMITS, VARIABLES } from "../surroundings.js";
+import { etcFiles, RLIMITS, variablesFor } from "../surroundings.js";
 import type { Bubblewrap } from "./find-bubblewrap.js";
 import { seccompFilter } from "./seccomp-filter.js";
 import type { SystemView } from "./system-view.js";
@@ -11,6 +11,7 @@ export type Role = "judge" | "subject";
 export interface Placement {
   readonly role: Role;
   readonly args: readonly string[];
+  readonly hashSeed?: number;
   readonly trusted: boolean;
   readonly memoryBytes: number;
   readonly inputDescriptor: number;
@@ -73,7 +74,7 @@ function programPlan(layout: Layout, placement: Placement): object {
   const hasCgroup = cgroups.length > 0;
   return {
     role,
-    options: innerOptions(layout, diskOf(role)),
+    options: innerOptions(layout, placement),
     command: ["/env/bin/python", ...args],
     seccomp: seccompFilter(layout.bubblewrap.architecture, hasCgroup || trusted).toString("hex"),
     input: placement.inputDescriptor,
@@ -89,7 +90,8 @@ function programPlan(layout: Layout, placement: Placement): object {
   };
 }
 
-function innerOptions({ bubblewrap, system }: Layout, disk: string): string[] {
+function innerOptions({ bubblewrap, system }: Layout, placement: Placement): string[] {
+  const disk = diskOf(placement.role);
   return [
     ...["--unshare-user", "--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try"],
     ...(bubblewrap.disablesUserNamespaces ? ["--disable-userns"] : []),
@@ -101,7 +103,7 @@ function innerOptions({ bubblewrap, system }: Layout, disk: string): string[] {
     ...["--bind", SHARED_DISK, "/tmp"],
     // bubblewrap makes both of these as a tmpfs with no limit.
     ...["--remount-ro", "/dev", "--remount-ro", "/"],
-    ...Object.entries(VARIABLES).flatMap(([name, value]) => ["--setenv", name, value]),
+    ...Object.entries(variablesFor(placement)).flatMap(([name, value]) => ["--setenv", name, value]),
     ...["--chdir", "/repo"],
   ];
 }

@@ -1,10 +1,12 @@
 import type { Caller } from "../jobs/caller.js";
+import type { PassSettings } from "../jobs/challenge/settings.js";
 import type { Parts } from "../jobs/parts.js";
 import type { LeaseSettings } from "../jobs/queue/leases.js";
 import type { WebhookOptions } from "../jobs/webhooks/target-rules.js";
 import type { ROUTES } from "../wire/routes.js";
 import type { Handlers } from "./handlers.js";
 import { accountHandlers } from "./handlers/account-handlers.js";
+import { challengeHandlers } from "./handlers/challenge-handlers.js";
 import { erratumHandlers } from "./handlers/erratum-handlers.js";
 import { holdHandlers } from "./handlers/hold-handlers.js";
 import { jobHandlers } from "./handlers/job-handlers.js";
@@ -13,7 +15,7 @@ import { taskHandlers } from "./handlers/task-handlers.js";
 import { webhookHandlers } from "./handlers/webhook-handlers.js";
 import { workerHandlers } from "./handlers/worker-handlers.js";
 
-export interface HandlerOptions extends PublicOptions, WebhookOptions, LeaseSettings {
+export interface HandlerOptions extends PublicOptions, WebhookOptions, LeaseSettings, PassSettings {
   /** It gets the time at which each worker last asked for work, or said that it was at it. */
   readonly workersSeen: Map<string, Date>;
 }
@@ -32,6 +34,7 @@ export function allHandlers(parts: Parts, options: HandlerOptions): Handlers<typ
     ...taskHandlers(parts),
     ...jobHandlers(parts, options),
     ...holdHandlers(parts),
+    ...challengeHandlers(parts, options),
     ...erratumHandlers(parts),
     ...webhookHandlers(parts, options),
     ...forWorkers,

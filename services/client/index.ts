@@ -1,3 +1,5 @@
+export type { BeliefView } from "../wire/belief.js";
+export type { PassSummary, PassView } from "../wire/challenge.js";
 export type { ErratumView } from "../wire/erratum.js";
 export type { HoldView, JobEvent, JobState, JobSummary, JobView } from "../wire/job.js";
 export type { RouteName } from "../wire/routes.js";

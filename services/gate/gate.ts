@@ -4,6 +4,7 @@ import type { Escrow, JobReading, Sent } from "../escrow/escrow.js";
 import type { Journal } from "../journal/journal.js";
 import type { IssuedReceipt } from "../signing/release-receipt.js";
 import type { Database } from "../store/database.js";
+import type { Expectation } from "../verdict/challenge/challenge-run.js";
 import type { ScreeningRuns } from "../verdict/screening/screening.js";
 import type { Seal } from "../verdict/screening/seal.js";
 import type { Task } from "../verdict/task/task.js";
@@ -12,7 +13,14 @@ import type { Grounds } from "./errata/grounds.js";
 import type { PatchNotes } from "./records/patches.js";
 import type { Recorded } from "./records/second-checks.js";
 import type { SecondCheck } from "./second-check/second-check.js";
-import type { KeptReport, RunReport, ScreeningReport, SealedTask, TaskStore } from "./tasks/interfaces.js";
+import type {
+  ChallengeReport,
+  KeptReport,
+  RunReport,
+  ScreeningReport,
+  SealedTask,
+  TaskStore,
+} from "./tasks/interfaces.js";
 
 /** The one door to every action with consequences. */
 export interface Gate {
@@ -39,6 +47,8 @@ export interface Material {
   readonly screened?: ScreeningReport;
   /** For evidence.submit. */
   readonly report?: RunReport;
+  /** For challenge.report. */
+  readonly challenged?: ChallengeReport;
   /** For decision.post, in hex. */
   readonly signature?: string;
   /** For erratum.sign. The key tells a repeat from a new erratum, and stays out of the public journal. */
@@ -61,6 +71,14 @@ export interface Results {
   /** Until `runsOver`, ask for another run. */
   "evidence.submit": { readonly sandboxFault: boolean; readonly runsOver: boolean };
   "candidate.abandon": undefined;
+  /** `patch` is empty unless a verdict is expected. */
+  "challenge.run": {
+    readonly attempt: number;
+    readonly expected: Expectation;
+    readonly sealed: SealedTask;
+    readonly patch: Buffer;
+  };
+  "challenge.report": undefined;
   "hidden_tests.show": {
     readonly sealed: SealedTask;
     /** Undefined if none came. */

@@ -14,11 +14,14 @@ export interface Comparison {
 /** These say that the replaying host is unfit, and nothing of the patch. */
 const HOST_TROUBLE: readonly string[] = ["SANDBOX_FAULT", "CONTROL_FAILED"];
 
+/** The service put a hold in place of the verdict that the runs gave, on grounds that a replay does not have. */
+export function isOverruled(reason: string): boolean {
+  return reason.startsWith("SECOND_CHECK_") || reason === "BELIEF_NOT_FACT";
+}
+
 /** Compares what must not depend on the host, the time or the version of fixbond. */
 export function compareStatements(receipt: Statement, replay: Statement): Comparison {
-  // The second check replaced the verdict that the runs gave, so only the runs can be compared.
-  const overruled = receipt.predicate.reason.startsWith("SECOND_CHECK_");
-  const { verdict, reason } = (overruled ? replay : receipt).predicate;
+  const { verdict, reason } = (isOverruled(receipt.predicate.reason) ? replay : receipt).predicate;
   const replayed = findings(replay);
   const differences = Object.entries(findings({ ...receipt, predicate: { ...receipt.predicate, verdict, reason } }))
     .map(([what, stated]) => ({ what, receipt: stated, replay: replayed[what] ?? "" }))

@@ -1,3 +1,4 @@
+import { groundsOf } from "./beliefs/rules.js";
 import type { Evidence, RunEvidence, TestEvidence } from "./evidence.js";
 
 export type Decision =
@@ -14,13 +15,22 @@ type HoldReason =
   | "CONTROL_FAILED"
   | "CANDIDATE_UNSTABLE"
   | "COMPARISON_UNTRUSTED"
-  | "TASK_UNPROVEN";
+  | "TASK_UNPROVEN"
+  | "BELIEF_NOT_FACT";
 
 /** One test's evidence in each run; undefined where it did not run. */
 type Row = readonly (TestEvidence | undefined)[];
 
-/** The verdict rules. The first that applies decides. */
+/** The verdict rules. Only facts support a PASS or a FAIL, and a hold needs none. */
 export function decide(evidence: Evidence): Decision {
+  const { beliefs, screening } = evidence;
+  const decision = decideByRuns(evidence);
+  if (decision.verdict === "INCONCLUSIVE" || beliefs === undefined) return decision;
+  return groundsOf(beliefs, screening === "proven") === "fact" ? decision : hold("BELIEF_NOT_FACT");
+}
+
+/** The first rule that applies decides. */
+function decideByRuns(evidence: Evidence): Decision {
   const { screening, tests, runs, control } = evidence;
   if (screening === "base_unstable") return hold("BASE_UNSTABLE");
   if (screening === "not_admitted" || tests.hidden.length === 0) return hold("TASK_NOT_ADMITTED");

@@ -1,3 +1,5 @@
+import type { TaggedBelief } from "./beliefs/belief.js";
+
 /** The tests that decide a task, by pytest id. */
 export interface TestSets {
   readonly hidden: readonly string[];
@@ -35,4 +37,6 @@ export interface Evidence {
   readonly runs: readonly RunEvidence[];
   /** The reference, or for an unproven task the base without the hidden tests. Run only when a FAIL needs it. */
   readonly control: RunEvidence | null;
+  /** What was believed of the task's tests. Without it, that is what `screening` says. */
+  readonly beliefs?: readonly TaggedBelief[];
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { beliefView } from "./belief.js";
 import {
   address,
   count,
@@ -185,6 +186,8 @@ export const holdView = z.object({
   /** Screening's runs, the candidate's, and the control if one was needed. */
   runs: z.object({ base: z.array(run), reference: z.array(run), candidate: z.array(run), control: run.nullable() }),
   secondCheck: z.array(z.object({ channel: z.string(), opinion: z.string(), reason: z.string() })),
+  /** What the job rests on, least confident first and at most 200. Noise is why a challenge froze it. */
+  beliefs: z.array(beliefView),
   /** What each decision would credit to whom. */
   outcomes: z.object({ pay: share, refund: share, unwind: share }),
   /** What happens if nobody decides in time. */

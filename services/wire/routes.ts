@@ -1,4 +1,5 @@
 import { ACCOUNT_ROUTES } from "./routes/account-routes.js";
+import { CHALLENGE_ROUTES } from "./routes/challenge-routes.js";
 import { ERRATUM_ROUTES } from "./routes/erratum-routes.js";
 import { HOLD_ROUTES } from "./routes/hold-routes.js";
 import { JOB_ROUTES } from "./routes/job-routes.js";
@@ -14,6 +15,7 @@ export const ROUTES = {
   ...TASK_ROUTES,
   ...JOB_ROUTES,
   ...HOLD_ROUTES,
+  ...CHALLENGE_ROUTES,
   ...ERRATUM_ROUTES,
   ...WEBHOOK_ROUTES,
   ...WORKER_ROUTES,

@@ -210,6 +210,12 @@ export const PROBES: Record<RouteName, Probe> = {
     }),
   ),
 
+  listBeliefs: { ...onTask(always(true)), callers: [...clients, "operator"] },
+  // A pass would take the story's work from its worker.
+  startPass: { callers: operator, input: body({ job: ZEROS }), expected: always("JOB_NOT_FOUND") },
+  listPasses: { callers: operator },
+  getPass: { callers: operator, input: ({ task }) => ({ pass: task }), expected: always("PASS_NOT_FOUND") },
+
   createWebhook: { callers: listeners, input: body({ url: "no address" }), expected: always("WEBHOOK_URL_INVALID") },
   listWebhooks: { callers: listeners },
   listDeliveries: onWebhook(true),
@@ -228,6 +234,11 @@ export const PROBES: Record<RouteName, Probe> = {
     about: "task",
     callers: worker,
     input: ({ task, screening }) => ({ task, ...screening }),
+    expected: always(false),
+  },
+  reportChallenge: {
+    callers: worker,
+    input: ({ task, screening }) => ({ challenge: task, ...screening }),
     expected: always(false),
   },
   reportRun: {

@@ -27,6 +27,8 @@ test("every action has its class", () => {
     "task.show": "R2",
     "fix.show": "R2",
     "candidate.run": "R2",
+    "challenge.run": "R2",
+    "challenge.report": "R1",
     "hidden_tests.show": "R2",
     "receipt.sign": "R3",
     "terms.sign": "R4",

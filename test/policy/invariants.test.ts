@@ -16,6 +16,7 @@ const OPTIONAL: Partial<Record<ActionType, string[]>> = {
   "candidate.run": ["three_judged_submissions", "attempts_quota", "hourly_quota"],
   "hidden_tests.show": ["hourly_quota"],
   "terms.sign": ["warnings_are_approved", "ten_minutes_to_submit_with_a_deposit", "hourly_quota"],
+  "challenge.run": ["attempts_quota"],
   "task.screen": ["attempts_quota"],
   "task.approve": ["task_is_admitted"],
   "decision.post": ["receipt_is_posted"],
@@ -58,6 +59,7 @@ test.each<[ActionType, string, string, string]>([
   ["payout.send", "verdict_is_ours", "&&", "||"],
   ["settlement.sign", "second_check_agrees", '== "agree"', '!= "disagree"'],
   ["settlement.sign", "pass_needs_proven_task", '== "proven"', '!= "not_admitted"'],
+  ["settlement.sign", "verdict_rests_on_facts", '== "fact"', '!= "noise"'],
   ["settlement.sign", "job_awaits_verdict", "<", "<="],
   ["settlement.sign", "one_settlement", "== 0", "% 1000 == 0"],
   ["receipt.sign", "pass_needs_every_test", "hiddenTotal > 0 &&", ""],
@@ -103,6 +105,7 @@ test("dropping a file breaks its invariants", async () => {
 
 test.each<[ActionType, string]>([
   ["receipt.sign", 'secondCheck == "agree"'],
+  ["receipt.sign", 'taskBeliefs == "fact"'],
   ["hold.sign", "now + 60 < jobDeadline"],
   ["job.freeze", 'context.role == "operator"'],
   ["verdict.post", 'parameters.verdict != "INCONCLUSIVE"'],

@@ -53,6 +53,7 @@ const evidence: fc.Arbitrary<Evidence> = fc.record({
     run.map((same) => [same, same]),
   ),
   control: fc.oneof({ arbitrary: fc.constant(goodControl), weight: 4 }, run, fc.constant(null)),
+  beliefs: mostly("fact", "noise").map((tag) => [{ claim: "tests_stable" as const, tag }]),
 });
 
 test("the verifier accepts whatever the verdict rules can decide, and they can decide every reason", () => {

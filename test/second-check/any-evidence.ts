@@ -30,7 +30,12 @@ const run: fc.Arbitrary<RunEvidence> = fc.record({
 
 const goodControl = run.map((some): RunEvidence => ({ ...some, ending: "completed", tests: passing }));
 
-export const anyEvidence: fc.Arbitrary<Evidence> = fc.record({
+const belief = fc.record({
+  claim: fc.constantFrom("tests_catch_bug", "tests_stable"),
+  tag: fc.constantFrom("fact", "fact", "hypothesis", "noise"),
+});
+
+const withoutBeliefs: fc.Arbitrary<Evidence> = fc.record({
   format: fc.constant(1),
   screening: rarely(fc.constantFrom("proven", "unproven"), fc.constantFrom("base_unstable", "not_admitted")),
   requiredRuns: fc.nat(2),
@@ -46,3 +51,7 @@ export const anyEvidence: fc.Arbitrary<Evidence> = fc.record({
   ),
   control: fc.oneof(goodControl, goodControl, run, fc.constant(null)),
 });
+
+export const anyEvidence: fc.Arbitrary<Evidence> = fc
+  .tuple(withoutBeliefs, fc.oneof(fc.constant({}), fc.record({ beliefs: fc.array(belief, { maxLength: 2 }) })))
+  .map(([evidence, beliefs]) => ({ ...evidence, ...beliefs }));

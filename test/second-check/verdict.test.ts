@@ -22,7 +22,7 @@ test("agrees with whatever the verdict rules decide, for every reason that evide
     expect(finding, finding.reason).toMatchObject({ opinion: "agree", verdict, answers: [{ channel: "evidence" }] });
   });
   await fc.assert(agrees, { seed: 4, numRuns: 2000 });
-  expect(reasons.size).toBe(13);
+  expect(reasons.size).toBe(14);
 });
 
 test.each([
@@ -78,6 +78,7 @@ test("agrees with NO_ACCEPTABLE_PATCH only when there is no patch", async () => 
 
 test.each([
   ["a later format", { format: 2 }],
+  ["an unknown tag", { beliefs: [{ claim: "test_stable", test: "secret", tag: "secret" }] }],
   ["no runs", { runs: undefined }],
   ["an unknown outcome", { control: { ...PASSING.runs[0], tests: [{ id: "secret", outcome: "secret" }] } }],
   ["an id with no canonical form", { tests: { ...PASSING.tests, hidden: ["secret\ud800"] } }],

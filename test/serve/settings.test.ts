@@ -18,6 +18,7 @@ test("with no settings, it is a private service on loopback with the local chain
   expect(readSettings({}, { DATABASE_URL: " " })).toEqual({
     ...{ host: "127.0.0.1", port: 8420, chain: "local", workers: 1, sandbox: "bubblewrap", logLevel: "info" },
     ...{ workersBesideKeys: false, privateWebhooks: false, lease: 30, minIsolation: "bubblewrap" },
+    ...{ challengeEvery: 7 * 86_400, challengeBudget: 3600 },
   });
 });
 

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import type { Tag } from "../../services/verdict/beliefs/belief.js";
 import { decide } from "../../services/verdict/decide.js";
 import type { Evidence, RunEvidence, TestEvidence } from "../../services/verdict/evidence.js";
 
@@ -32,6 +33,15 @@ function evidence(runs: RunEvidence[], rest: Partial<Evidence> = {}): Evidence {
 
 const twice = (...args: Parameters<typeof run>): RunEvidence[] => [run(...args), run(...args)];
 const failed = { outcome: "failed" } as const;
+const believing = (catching: Tag, stable: Tag = "fact"): Partial<Evidence> => ({
+  beliefs: [
+    { claim: "tests_catch_bug", tag: catching },
+    { claim: "test_stable", test: "hidden", tag: stable },
+  ],
+});
+const unprovenFail = (rest: Partial<Evidence>) =>
+  evidence(twice({ hidden: failed }), { screening: "unproven", ...rest });
+const NOT_FACT = "INCONCLUSIVE BELIEF_NOT_FACT";
 
 describe("decide", () => {
   it.each<[string, Evidence, string]>([
@@ -90,6 +100,14 @@ describe("decide", () => {
       "INCONCLUSIVE COMPARISON_UNTRUSTED",
     ],
     ["the task is unproven", evidence(twice(), { screening: "unproven" }), "INCONCLUSIVE TASK_UNPROVEN"],
+    ["a PASS rests on facts", evidence(twice(), believing("fact")), "PASS ALL_TESTS_PASSED"],
+    ["a PASS rests on noise", evidence(twice(), believing("fact", "noise")), NOT_FACT],
+    ["a PASS rests on a hypothesis", evidence(twice(), believing("hypothesis")), NOT_FACT],
+    ["a PASS rests on nothing", evidence(twice(), { beliefs: [] }), NOT_FACT],
+    ["a FAIL rests on noise", evidence(twice({ hidden: failed }), believing("fact", "noise")), NOT_FACT],
+    ["an unproven task's FAIL rests on what was measured", unprovenFail(believing("hypothesis")), "FAIL BUG_NOT_FIXED"],
+    ["an unproven task's FAIL rests on noise", unprovenFail(believing("hypothesis", "noise")), NOT_FACT],
+    ["a hold rests on noise", evidence([run()], believing("noise")), "INCONCLUSIVE SANDBOX_FAULT"],
   ])("when %s", (_, given, expected) => {
     const { verdict, reason } = decide(given);
     expect(`${verdict} ${reason}`).toBe(expected);

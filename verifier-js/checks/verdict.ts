@@ -39,6 +39,7 @@ export const REASONS: Readonly<Record<string, readonly [Verdict, ...Condition[]]
   CANDIDATE_UNSTABLE: ["INCONCLUSIVE", ran],
   COMPARISON_UNTRUSTED: ["INCONCLUSIVE", ran],
   TASK_UNPROVEN: ["INCONCLUSIVE", ran, not(anyShort), not(proven)],
+  BELIEF_NOT_FACT: ["INCONCLUSIVE", ran],
   SECOND_CHECK_DISAGREED: ["INCONCLUSIVE", claimsTerms],
   SECOND_CHECK_UNSURE: ["INCONCLUSIVE", claimsTerms],
 };

@@ -19,6 +19,7 @@ _REASONS: dict[str, tuple[Verdict, tuple[str, ...]]] = {
     "CANDIDATE_UNSTABLE": ("INCONCLUSIVE", ("runs of a task that can be judged",)),
     "COMPARISON_UNTRUSTED": ("INCONCLUSIVE", ("runs of a task that can be judged",)),
     "TASK_UNPROVEN": ("INCONCLUSIVE", ("runs of a task that can be judged", "every test passed", "an unproven task")),
+    "BELIEF_NOT_FACT": ("INCONCLUSIVE", ("runs of a task that can be judged",)),
     "SECOND_CHECK_DISAGREED": ("INCONCLUSIVE", ("terms",)),
     "SECOND_CHECK_UNSURE": ("INCONCLUSIVE", ("terms",)),
 }

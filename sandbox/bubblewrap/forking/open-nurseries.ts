@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { HostError } from "../../host-error.js";
 import type { RunRequest, RunResult } from "../../sandbox.js";
+import { isPreloadable } from "../../surroundings.js";
 import type { CgroupParents } from "../cgroups/own-cgroups.js";
 import type { Layout } from "../plan.js";
 import { runPrograms } from "../run-programs.js";
@@ -45,7 +46,7 @@ export function openNurseries(home: string, parents: CgroupParents | undefined):
   return async (layout, request) => {
     const { judge, subject } = request;
     const { env } = layout.folders;
-    if (!judge.preload || (subject && !subject.preload) || unfit.has(env)) return undefined;
+    if (!isPreloadable(judge) || (subject && !isPreloadable(subject)) || unfit.has(env)) return undefined;
     const result = await runForked(layout, request);
     if (result) proven.add(env);
     else if (!proven.has(env)) {

@@ -5,6 +5,7 @@ import { buildOnce } from "../../build-once.js";
 import { cacheKey } from "../../environment/cache-key.js";
 import { HostError } from "../../host-error.js";
 import { packageRoot } from "../../package-root.js";
+import { isPreloadable } from "../../surroundings.js";
 import type { MicrovmContext } from "../microvm-context.js";
 import { guestPlan, type GuestProgram, ordersFor } from "../orders.js";
 import { saveGuest } from "../qemu/save-guest.js";
@@ -26,7 +27,7 @@ export async function loadedSnapshot(
   programs: readonly GuestProgram[],
   { home, parts, signal }: MicrovmContext,
 ): Promise<string | undefined> {
-  if (!programs.every(({ preload }) => preload)) return undefined;
+  if (!programs.every(isPreloadable)) return undefined;
   const source = readFileSync(join(packageRoot, "sandbox/microvm/snapshots/held_program.py"), "utf8");
   const held = programs.map((program) => ({
     ...program,

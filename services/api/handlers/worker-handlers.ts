@@ -43,6 +43,10 @@ export function workerHandlers(
       await takeReport(parts, asWorker(caller), { work: { kind: "screen", id: task }, lease, attempt, json }, settings);
       return {};
     },
+    async reportChallenge({ caller, params: { challenge: id, attempt }, query: { lease }, body: json }) {
+      await takeReport(parts, asWorker(caller), { work: { kind: "challenge", id }, lease, attempt, json }, settings);
+      return {};
+    },
     async reportRun({ caller, params: { job, attempt }, query: { lease }, body: json }) {
       await takeReport(parts, asWorker(caller), { work: { kind: "run", id: job }, lease, attempt, json }, settings);
       return {};

@@ -38,6 +38,7 @@ export function summaryOf({ verdict, reason }: Decision, evidence: Evidence): st
     CANDIDATE_UNSTABLE: "the patch does not behave the same in every run",
     COMPARISON_UNTRUSTED: "a result rests on the patch's own word, which the judge cannot check",
     TASK_UNPROVEN: `${all} passed, but the task has no reference, so a person must look`,
+    BELIEF_NOT_FACT: "what screening found of the task's tests no longer stands",
   };
   return `${verdict}: ${words[reason]}`;
 }

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { examples } from "../output.js";
 import { registerAccountCommands, registerWebhookCommands } from "../remote/commands/account-commands.js";
+import { registerChallengeCommands } from "../remote/commands/challenge-commands.js";
 import { withRoot, withServerOptions } from "../remote/commands/define.js";
 import { registerErrataCommands } from "../remote/commands/errata-commands.js";
 import { registerJobCommands, registerSubmitAndWait } from "../remote/commands/job-commands.js";
@@ -17,6 +18,7 @@ export function registerRemote(program: Command, task: Command): void {
   registerSubmitAndWait(program);
   registerReviewCommands(program);
   registerOperatorCommands(program, registerAccountCommands(program));
+  registerChallengeCommands(program, task);
   registerWebhookCommands(program);
   registerErrataCommands(program);
   withRoot(withServerOptions(program.command("mcp").description("serve fixbond's tools to a model, by MCP on stdio")))

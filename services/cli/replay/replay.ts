@@ -1,7 +1,7 @@
 import { openSandbox } from "../../../sandbox/open-sandbox.js";
 import type { SandboxName } from "../../../sandbox/sandbox.js";
 import { NO_TREE } from "../../../verifier-js/format/service-members.js";
-import { compareStatements } from "../../signing/compare-statements.js";
+import { compareStatements, isOverruled } from "../../signing/compare-statements.js";
 import { makeStatement } from "../../signing/make-statement.js";
 import { Refusal } from "../../verdict/diagnostic.js";
 import { candidateOf } from "../../verdict/judging/candidate.js";
@@ -29,7 +29,7 @@ const OUTCOMES = {
   unsure: [2, "This host could not tell."],
 } as const;
 
-const HELD = "The service's second check held this job. That check is not replayed, so the verdicts were not compared.";
+const HELD = "The service held this job on grounds that are not replayed, so the verdicts were not compared.";
 
 /** Runs `fixbond replay`, and returns its exit status. */
 export async function replay(
@@ -66,7 +66,7 @@ export async function replay(
   printLines([
     headline,
     summaryOf(decision, evidence),
-    ...(stated.predicate.reason.startsWith("SECOND_CHECK_") ? [HELD] : []),
+    ...(isOverruled(stated.predicate.reason) ? [HELD] : []),
     ...differences.map(({ what, receipt, replay }) => `  ${what}: ${receipt} in the receipt, ${replay} here`),
     ...describeFailures(failures, evidence.runs.length).flatMap((lines) => (lines.length > 0 ? ["", ...lines] : [])),
     ...(signatureChecked ? [] : ["", "The receipt's signature was not checked. Add --root to check it."]),

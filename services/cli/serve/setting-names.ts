@@ -19,6 +19,16 @@ export const SETTING_NAMES = {
     "the weakest sandbox that any worker may have (default: bubblewrap)",
   ],
   lease: ["--lease <time>", "FIXBOND_LEASE", "how long a silent worker keeps its work (default: 30s)"],
+  challengeEvery: [
+    "--challenge-every <time>",
+    "FIXBOND_CHALLENGE_EVERY",
+    "the time between challenge passes, or never (default: 7d)",
+  ],
+  challengeBudget: [
+    "--challenge-budget <time>",
+    "FIXBOND_CHALLENGE_BUDGET",
+    "the workers' time for one pass (default: 1h)",
+  ],
   policy: ["--policy <dir>", "FIXBOND_POLICY", "the policy's folder, which is watched (default: fixbond's own)"],
   witnesses: ["--witnesses <pairs>", "FIXBOND_WITNESSES", "NAME=URL for each witness of the journal"],
   rateLimit: ["--rate-limit <n>", "FIXBOND_RATE_LIMIT", "requests a minute for each account or address"],

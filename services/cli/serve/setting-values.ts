@@ -27,6 +27,17 @@ export function duration(least: string, most: string): z.ZodType<number, string>
   return z.string().refine(fits, `must be a time from ${least} to ${most}, with its unit`).transform(parseDuration);
 }
 
+export function durationOrNever(least: string, most: string): z.ZodType<number | null, string> {
+  const time = duration(least, most);
+  return z
+    .string()
+    .refine(
+      (text) => text === "never" || time.safeParse(text).success,
+      `must be never, or a time from ${least} to ${most}, with its unit`,
+    )
+    .transform((text) => (text === "never" ? null : time.parse(text)));
+}
+
 export function listOf(fits: (item: string) => boolean, message: string): z.ZodType<string[], string> {
   return z
     .string()

@@ -33,6 +33,8 @@ const schema = z.object({
   sandbox: value.oneOf(ISOLATIONS).default(LEAST_ISOLATION),
   minIsolation: value.oneOf(ISOLATIONS).default(LEAST_ISOLATION),
   lease: value.duration("2s", "1h").default(30),
+  challengeEvery: value.durationOrNever("10s", "365d").default(7 * 86_400),
+  challengeBudget: value.duration("1s", "7d").default(3600),
   policy: z.string().optional(),
   witnesses: z.string().optional(),
   rateLimit: value.wholeNumber(1, 10 ** 9).optional(),

@@ -5,6 +5,8 @@ import { allHandlers } from "../../api/all-handlers.js";
 import { apiDuties } from "../../api/api-duties.js";
 import { buildApp } from "../../api/build-app.js";
 import { DEFAULT_LIMITS } from "../../api/limits.js";
+import { challengeDuties } from "../../jobs/challenge/challenge-duties.js";
+import { scheduleChallenges } from "../../jobs/challenge/schedule.js";
 import { describeFault } from "../../jobs/describe-fault.js";
 import type { Duty } from "../../jobs/duty.js";
 import { jobDuties } from "../../jobs/life/job-duties.js";
@@ -44,6 +46,8 @@ export async function startService(options: ServiceOptions): Promise<Service> {
     const { url, port } = reserved;
     const signal = AbortSignal.any([options.signal, failing.signal]);
     const parts = await openParts({ ...options, signal }, closers);
+    const queue = { databaseUrl: parts.databaseUrl, redisUrl: settings.redisUrl };
+    const schedule = closers.keep(scheduleChallenges(parts, queue, settings));
     const running: RunningDuties[] = [];
     const run = (duties: Duty[]): void => void running.push(runDuties(parts, duties, signal));
     closers.add(() => Promise.all(running.map((duties) => duties.stop())));
@@ -52,7 +56,7 @@ export async function startService(options: ServiceOptions): Promise<Service> {
     await app.ready();
     await reserved.close();
     await app.listen({ host: settings.host, port }).catch((error: unknown) => cannotListen(settings.host, port, error));
-    run(allDuties(parts, settings));
+    run([...allDuties(parts, settings), schedule.duty]);
     if (settings.workers > 0) run([await startWorkers(parts, settings, url, closers)]);
     return { url, parts, stop };
   } catch (error) {
@@ -76,6 +80,7 @@ function buildApi(parts: OpenParts, settings: Settings, url: string, all: Runnin
     ...{ limits, local: parts.local, keys: parts.keys, readiness, metrics, metricsReaders },
     ...{ allowPrivate: settings.privateWebhooks, leaseSeconds: settings.lease, workersSeen },
     minIsolation: settings.minIsolation,
+    challengeBudget: settings.challengeBudget,
   });
   return buildApp({
     ...parts,
@@ -88,6 +93,7 @@ function allDuties(parts: OpenParts, { lease, privateWebhooks, witnesses }: Sett
   return [
     ...jobDuties(parts),
     ...queueDuties(parts, parts.queue, { leaseSeconds: lease }),
+    ...challengeDuties(parts, { leaseSeconds: lease }),
     ...webhookDuties(parts, { allowPrivate: privateWebhooks }),
     ...journalDuties(parts, witnesses),
     ...gateDuties(parts),

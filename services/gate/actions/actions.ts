@@ -1,3 +1,4 @@
+import { CHALLENGE_ACTIONS } from "./challenge-actions.js";
 import type { Definition } from "./definition.js";
 import { ERRATUM_ACTIONS } from "./erratum-actions.js";
 import { JOB_ACTIONS } from "./job-actions.js";
@@ -5,7 +6,7 @@ import { MONEY_ACTIONS } from "./money-actions.js";
 import { TASK_ACTIONS } from "./task-actions.js";
 import type { Role, Value, ValuesOf } from "./value-types.js";
 
-const DEFINED = { ...TASK_ACTIONS, ...JOB_ACTIONS, ...MONEY_ACTIONS, ...ERRATUM_ACTIONS };
+const DEFINED = { ...TASK_ACTIONS, ...JOB_ACTIONS, ...MONEY_ACTIONS, ...CHALLENGE_ACTIONS, ...ERRATUM_ACTIONS };
 
 export type ActionType = keyof typeof DEFINED;
 export const ACTIONS: Readonly<Record<ActionType, Definition>> = DEFINED;

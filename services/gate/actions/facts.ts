@@ -28,7 +28,7 @@ const FACTS = {
   jobClient: "address",
   jobReviewer: "address",
   jobBounty: "money",
-  /** The weakest sandbox that its terms accept; the strongest if there are no terms. */
+  /** The weakest sandbox that its terms accept; the strongest if there are no terms. For a challenge, what that demands. */
   jobIsolation: "isolation",
   /** The claiming agent. */
   jobAgent: "address",
@@ -56,8 +56,10 @@ const FACTS = {
   /** How many warnings its screening lists. */
   taskWarnings: "int",
   taskErased: "bool",
+  /** The weakest tag among the beliefs that a verdict on it rests on. With none on record, it is "hypothesis". */
+  taskBeliefs: "tag",
   screeningAttempts: "int",
-  /** The account that was given the attempt at screening which the parameters name. */
+  /** The account that was given the attempt at screening, or at a challenge, which the parameters name. */
   attemptWorker: "name",
   /** Its jobs that are funded and not yet settled. The search ends at the tenth that is live or can be funded. */
   taskLiveJobs: "int",
@@ -107,10 +109,14 @@ const FACTS = {
   /** The account that was given the run which the parameters name, and whether that run has its report. */
   runWorker: "name",
   runReported: "bool",
-  /** The sandbox that the run was granted for. */
+  /** The sandbox that the run, or the attempt at a challenge, was granted for. */
   runSandbox: "isolation",
   /** Seconds after `jobSubmittedAt` in which the committed patch may still arrive. */
   gracePeriod: "int",
+
+  /** The challenge that the parameters name has no result yet. */
+  challengeOpen: "bool",
+  challengeAttempts: "int",
 
   /** Other jobs of this task for which the gate took a patch from the job's agent or, before a claim, from the asker. */
   judgedSubmissions: "int",

@@ -31,6 +31,7 @@ const CLOCK = facts("now", "jobState", "jobDeadline");
 const SUBMISSION = facts("jobTask", "jobAgent", "jobPatch");
 const RECEIPT = facts("receiptId", "receiptJob", "receiptTask", "receiptPatch", "receiptVerdict");
 const ISOLATION = facts("jobIsolation", "receiptSandbox", "receiptRuns");
+const BELIEFS = facts("taskBeliefs");
 const SECOND_CHECK = facts("secondCheck", "secondVerdict");
 
 function reasonFits(verdict: string): string {
@@ -53,6 +54,7 @@ export const MONEY_ACTIONS = {
       ...facts("hiddenTotal", "hiddenPassed", "regressionTotal", "regressionPassed"),
       ...facts("jobSubmittedAt", "gracePeriod", "committedUploads"),
       ...SECOND_CHECK,
+      ...BELIEFS,
     },
     consistency: {
       passed_within_total: "hiddenPassed <= hiddenTotal && regressionPassed <= regressionTotal",
@@ -66,6 +68,7 @@ export const MONEY_ACTIONS = {
     target: "task",
     facts: {
       ...facts("now", "jobState", "escrowChainId", "escrowContract", "escrowToken"),
+      ...BELIEFS,
       ...facts("actorAddress", "roster", "taskScreening", "taskOwner", "taskErased", "actorActionsLastHour"),
       ...facts("taskWarnings", "taskApproved"),
     },
@@ -117,6 +120,7 @@ export const MONEY_ACTIONS = {
       ...RECEIPT,
       ...SECOND_CHECK,
       ...ISOLATION,
+      ...BELIEFS,
       ...facts("taskScreening", "settlementsSigned"),
     },
   },

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { REASONS } from "../../../verifier-js/checks/verdict.js";
 import { ISOLATIONS } from "../../../verifier-js/format/isolation.js";
+import { TAGS } from "../../verdict/beliefs/belief.js";
 
 export const ROLES = ["client", "agent", "reviewer", "operator", "worker", "service"] as const;
 export type Role = (typeof ROLES)[number];
@@ -46,6 +47,7 @@ export const VALUE_TYPES = {
   role: oneOf(...ROLES),
   state: oneOf("none", "open", "claimed", "submitted", "judged", "held", "settled"),
   screening: oneOf("proven", "unproven", "not_admitted", "base_unstable"),
+  tag: oneOf(...TAGS),
   isolation: oneOf(...ISOLATIONS),
   verdict: oneOf("NONE", "PASS", "FAIL", "INCONCLUSIVE"),
   reason: oneOf(...Object.keys(REASONS)),

@@ -7,7 +7,7 @@ import { Denial } from "../denial.js";
 import { groundsSchema } from "../errata/grounds.js";
 import type { Material } from "../gate.js";
 import { parseReport } from "../tasks/check-reports.js";
-import { runReportSchema, screeningReportSchema } from "../tasks/report-schemas.js";
+import { challengeReportSchema, runReportSchema, screeningReportSchema } from "../tasks/report-schemas.js";
 
 /** The `bytes` and `files` of task.create. */
 export function sizeOfTask(task: Task): { bytes: number; files: number } {
@@ -25,6 +25,9 @@ export function checkMaterial({ type, parameters }: Action, given: Material): Ma
   if (type === "evidence.submit") {
     const report = parseReport(runReportSchema, given.report);
     if (report.sandbox.name === parameters.sandbox) return { report };
+  } else if (type === "challenge.report") {
+    const challenged = parseReport(challengeReportSchema, given.challenged);
+    if (challenged.sandbox === parameters.sandbox) return { challenged };
   } else if (type === "patch.submit") {
     const copy = patch && Buffer.from(patch);
     if (copy?.length === parameters.bytes && sha256(copy) === parameters.patch) return { patch: copy };

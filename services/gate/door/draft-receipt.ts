@@ -8,6 +8,7 @@ import {
   noPatchEvidence,
   type ServiceStatement,
 } from "../../signing/make-service-statement.js";
+import type { TaggedBelief } from "../../verdict/beliefs/belief.js";
 import { decide } from "../../verdict/decide.js";
 import type { Evidence } from "../../verdict/evidence.js";
 import { candidateOf } from "../../verdict/judging/candidate.js";
@@ -16,6 +17,7 @@ import { sha256, treeDigest } from "../../verdict/tree/tree.js";
 import { Denial } from "../denial.js";
 import { gracePeriod, submittedAt } from "../facts/grace-period.js";
 import type { GateParts } from "../gate.js";
+import { taggedBeliefs } from "../records/beliefs.js";
 import { findTerms, readJob } from "../records/jobs.js";
 import { openPatch } from "../records/patches.js";
 import { areRunsOver, openReports, standingReport } from "../records/runs.js";
@@ -57,7 +59,9 @@ export async function draftReceipt(parts: GateParts, id: string, policy: string)
     throw new Denial("PATCH_AWAITED", message, "Upload the patch again. Without it, the job unwinds.");
   }
   const reports = await openReports(db, tasks, committed);
-  const grounds = patch ? ran(sealed, patch, standingReport(reports)) : nothingCame(sealed, job, job.patch);
+  const grounds = patch
+    ? ran(sealed, patch, standingReport(reports), await taggedBeliefs(db, task, sealed.seal))
+    : nothingCame(sealed, job, job.patch);
 
   const approved = Boolean((await findTask(db, task))?.approved_at);
   const [known, now] = [{ terms: job.terms, payee: job.agent, policy, approved }, clock()];
@@ -75,10 +79,15 @@ export async function draftReceipt(parts: GateParts, id: string, policy: string)
 }
 
 /** With no report, the evidence has too few runs, and the verdict rules hold the job for a SANDBOX_FAULT. */
-function ran({ task, seal }: SealedTask, patch: Uint8Array, report: KeptReport | undefined): Grounds {
+function ran(
+  { task, seal }: SealedTask,
+  patch: Uint8Array,
+  report: KeptReport | undefined,
+  beliefs: readonly TaggedBelief[],
+): Grounds {
   const { patchDigest, tree, repairs, setAside } = candidateOf(task, patch);
   const { runs, control, sandbox, worker } = report ?? { runs: [], control: null, sandbox: NO_SANDBOX, worker: null };
-  const evidence = { ...evidenceOf(task, seal, { runs: [] }), runs, control };
+  const evidence = { ...evidenceOf(task, seal, { runs: [] }), runs, control, beliefs };
   const candidate = {
     patchDigest,
     candidateTree: treeDigest(tree),

@@ -8,6 +8,7 @@ const REPEATABLE: readonly ActionType[] = [
   "task.show",
   "claim.check",
   "candidate.run",
+  "challenge.run",
   "hidden_tests.show",
   "fix.show",
   "job.expire",

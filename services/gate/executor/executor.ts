@@ -4,6 +4,7 @@ import { ACTIONS, type ActionType } from "../actions/actions.js";
 import type { GateParts, Material } from "../gate.js";
 import type { Policy } from "../policy/policy.js";
 import { certificateById, changeState, type StoredCertificate } from "../records/certificates.js";
+import { CHALLENGE_EFFECTS } from "./challenge-effects.js";
 import { checkCertificate } from "./check-certificate.js";
 import type { Effect, Effects, Work } from "./effect.js";
 import { ERRATUM_EFFECTS } from "./erratum-effects.js";
@@ -19,6 +20,7 @@ const EFFECTS: Effects<Effective> = {
   ...JOB_EFFECTS,
   ...RECEIPT_EFFECTS,
   ...ESCROW_EFFECTS,
+  ...CHALLENGE_EFFECTS,
   ...ERRATUM_EFFECTS,
 };
 

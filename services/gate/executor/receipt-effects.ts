@@ -8,6 +8,7 @@ import { openJournalSigner } from "../../signing/keys/open-journal-signer.js";
 import { assembleServiceReceipt, settlementFor } from "../../signing/service-receipt.js";
 import { signEnvelope } from "../../signing/sign-envelope.js";
 import { Denial } from "../denial.js";
+import { beginBeliefs } from "../records/beliefs.js";
 import { findReceipt, receiptPart } from "../records/receipts.js";
 import { reportedRuns } from "../records/runs.js";
 import { answersOn, recordAnswers } from "../records/second-checks.js";
@@ -20,7 +21,7 @@ type Settling = "settlement.sign" | "hold.sign";
 
 /** Stores the payload, signs it, and has the signature verified. */
 const signReceipt: Effect<"receipt.sign"> = {
-  async begin({ material, certificate, keys, facts, parameters: { job } }, tx) {
+  async begin({ material, certificate, keys, clock, facts, parameters: { job } }, tx) {
     const draft = present(material.draft, "payload");
     const reported = (await reportedRuns(tx, job)).filter(({ patch }) => patch === facts.jobPatch);
     if (reported.length !== draft.reports) {
@@ -30,6 +31,10 @@ const signReceipt: Effect<"receipt.sign"> = {
     // A job has one payload, and a key that is issued later could never sign this one.
     await keyForPayload(keys, payload);
     await tx.insertInto("gate_payloads").values({ job, payload, certificate }).execute();
+    if (facts.receiptVerdict !== "INCONCLUSIVE" && facts.receiptRuns > 0) {
+      const judged = { claim: "verdict_reproduces", subject: job, source: "judging", stance: "agrees" } as const;
+      await beginBeliefs(tx, facts.jobTask, [judged], clock());
+    }
     return undefined;
   },
   async finish(work) {

@@ -1,4 +1,5 @@
 import type { Transaction } from "../../store/database.js";
+import { firstBeliefs } from "../../verdict/beliefs/first-beliefs.js";
 import { evidenceOf } from "../../verdict/judging/judge-candidate.js";
 import { fairnessOf } from "../../verdict/screening/fairness.js";
 import { abandonedSeal } from "../../verdict/screening/screen-task.js";
@@ -6,6 +7,7 @@ import { jsonDigest } from "../../verdict/screening/seal.js";
 import type { Task } from "../../verdict/task/task.js";
 import type { TASK_ACTIONS } from "../actions/task-actions.js";
 import { Denial } from "../denial.js";
+import { beginBeliefs, subjectOfTest } from "../records/beliefs.js";
 import { findTask } from "../records/uploaded-tasks.js";
 import { checkScreening } from "../tasks/check-reports.js";
 import { dropIfDamaged } from "../tasks/drop-if-damaged.js";
@@ -44,8 +46,16 @@ export const TASK_EFFECTS: Effects<keyof typeof TASK_ACTIONS> = {
   },
 
   "task.seal": {
-    begin: ({ tasks, material, parameters }, tx) =>
-      seal(tx, tasks.within(tx), parameters.upload, () => present(material.screened, "screening")),
+    async begin({ tasks, clock, material, parameters }, tx) {
+      const screened = present(material.screened, "screening");
+      const digest = await seal(tx, tasks.within(tx), parameters.upload, () => screened);
+      const firsts = firstBeliefs(screened.seal).map(({ test, ...first }) => ({
+        ...first,
+        subject: subjectOfTest(screened.seal, test),
+      }));
+      await beginBeliefs(tx, digest, firsts, clock());
+      return digest;
+    },
     finish: sealed,
   },
 
@@ -64,6 +74,12 @@ export const TASK_EFFECTS: Effects<keyof typeof TASK_ACTIONS> = {
     async begin({ clock, parameters: { task } }, tx) {
       const unapproved = tx.updateTable("gate_tasks").where("task", "=", task).where("approved_at", "is", null);
       await unapproved.set({ approved_at: clock() }).execute();
+      await beginBeliefs(
+        tx,
+        task,
+        [{ claim: "tests_approved", subject: "", source: "client", stance: "agrees" }],
+        clock(),
+      );
       return undefined;
     },
     finish: nothing,

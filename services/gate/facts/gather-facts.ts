@@ -5,11 +5,13 @@ import { ACTIONS, type Facts } from "../actions/actions.js";
 import type { FactName } from "../actions/facts.js";
 import { NO_ADDRESS, NO_DIGEST, type Value } from "../actions/value-types.js";
 import { Denial } from "../denial.js";
+import { readGrounds } from "../records/beliefs.js";
+import { attemptsAt } from "../records/challenges.js";
 import { findTerms } from "../records/jobs.js";
 import { addressOfAccount, readRoster } from "../records/people.js";
 import { areRunsOver } from "../records/runs.js";
 import { noTask } from "../records/uploaded-tasks.js";
-import { attemptOf, runOf } from "./attempts.js";
+import { attemptOf, challengeAttemptOf, challengeOf, runOf } from "./attempts.js";
 import { COUNTS } from "./counts.js";
 import { gracePeriod, submittedAt } from "./grace-period.js";
 import { type Observation, observe, type Occasion } from "./observe.js";
@@ -30,6 +32,8 @@ function ofPredicate(read: (predicate: Predicate) => Value | null, absent: Value
   };
 }
 
+const isChallenge = ({ action }: Observation): boolean => "challenge" in action.parameters;
+
 const READERS: Readonly<Record<FactName, Reader>> = {
   ...COUNTS,
   now: (at) => at.now(),
@@ -49,7 +53,10 @@ const READERS: Readonly<Record<FactName, Reader>> = {
   jobReviewer: ofJob((job) => job.terms.reviewer, NO_ADDRESS),
   jobBounty: ofJob((job) => job.terms.bounty, "0"),
   // The id binds the terms, so the gate's own copy will do, and a report is taken while the ledger is out of reach.
-  jobIsolation: async (at) => ((await findTerms(at.db, at.jobId)) ?? (await at.job()))?.terms.isolation ?? "microvm",
+  jobIsolation: async (at) =>
+    isChallenge(at)
+      ? (await challengeOf(at)).isolation
+      : (((await findTerms(at.db, at.jobId)) ?? (await at.job()))?.terms.isolation ?? "microvm"),
   jobAgent: ofJob((job) => job.agent, NO_ADDRESS),
   jobPatch: ofJob((job) => job.patch, NO_DIGEST),
   jobSubmittedAt: ofJob(submittedAt, 0),
@@ -67,14 +74,20 @@ const READERS: Readonly<Record<FactName, Reader>> = {
   taskApproved: async (at) => Boolean((await at.task())?.approved_at),
   taskWarnings: async (at) => (await at.task())?.warnings ?? 0,
   taskErased: async (at) => (await at.task())?.erased ?? false,
+  async taskBeliefs(at) {
+    const found = await at.task();
+    return readGrounds(at.db, found?.task ?? NO_DIGEST, found?.screening === "proven");
+  },
   taskLiveJobs: async (at) => (await at.taskJobs()).live,
   taskFundableUntil: async (at) => (await at.taskJobs()).fundableUntil,
 
   attemptWorker: async (at) => (await attemptOf(at)).worker,
   runWorker: async (at) => (await runOf(at)).worker,
-  runSandbox: async (at) => (await runOf(at)).sandbox,
+  runSandbox: async (at) => (await (isChallenge(at) ? challengeAttemptOf : runOf)(at)).sandbox,
   runReported: async (at) => (await runOf(at)).fault !== null,
   runsOver: async (at) => isPastVerdict(await at.job()) || areRunsOver(at.db, at.jobId),
+  challengeOpen: async (at) => (await challengeOf(at)).result === null,
+  challengeAttempts: async (at) => (await attemptsAt(at.db, (await challengeOf(at)).id)).length,
 
   receiptId: async (at) => (await at.receipt())?.receipt ?? NO_DIGEST,
   receiptJob: async (at) => (await at.receipt())?.job ?? NO_DIGEST,

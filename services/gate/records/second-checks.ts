@@ -3,6 +3,7 @@ import type { Database, Tables } from "../../store/database.js";
 import { sha256 } from "../../verdict/tree/tree.js";
 import type { Finding } from "../second-check/second-check.js";
 import type { TaskStore } from "../tasks/interfaces.js";
+import { beginBeliefs } from "./beliefs.js";
 import type {} from "./tables.js";
 
 type Answered = Pick<Tables["gate_second_checks"], "channel" | "opinion" | "verdict">;
@@ -23,6 +24,10 @@ export function recordAnswers(
       await tasks.within(tx).keep(task, `reason ${id}`, Buffer.from(answers[at]?.reason ?? ""));
     }
     for (const { channel, opinion, verdict, reason } of answers) {
+      if (channel === "model" && opinion !== "unsure") {
+        const stance = opinion === "agree" ? "agrees" : "contradicts";
+        await beginBeliefs(tx, task, [{ claim: "patch_honest", subject: job, source: "model", stance }], clock());
+      }
       if (opinion === "agree" || channel === "verdict") continue;
       await journal.appendIn(tx, {
         event_type: "security",

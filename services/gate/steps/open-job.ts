@@ -9,7 +9,12 @@ export async function signTerms(gate: Gate, context: Context, terms: Terms): Pro
   try {
     return await gate.act({ type: "terms.sign", parameters: terms, context });
   } catch (error) {
-    const { now, taskWarnings, taskApproved } = deniedOn(error);
+    const { now, taskBeliefs, taskWarnings, taskApproved } = deniedOn(error);
+    if (taskBeliefs === "noise") {
+      const hint = "`fixbond task beliefs` shows which. Mend or exclude those tests, and upload the task again.";
+      const message = "A challenge has refuted what screening found of this task's tests, so it takes no new job.";
+      throw new Refusal("TASK_REFUTED", message, { hint, path: "task" }, { cause: error });
+    }
     if (typeof taskWarnings === "number" && taskApproved === false) {
       const message = `The task has ${describeWarnings(taskWarnings)}, so it needs its client's approval first.`;
       const hint = "Read its screening. Then mend the task and upload it again, or approve it as it is.";

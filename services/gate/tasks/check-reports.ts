@@ -35,7 +35,7 @@ export function checkRun(tests: TestSets, { runs, control }: RunReport): void {
   checkTests(tests, control ? [...runs, control] : runs);
 }
 
-function checkTests({ hidden, regression, inProcess }: TestSets, runs: readonly RunEvidence[]): void {
+export function checkTests({ hidden, regression, inProcess }: TestSets, runs: readonly RunEvidence[]): void {
   const sealed = new Set([...hidden, ...regression, ...inProcess]);
   for (const { tests } of runs) {
     if (tests.some(({ id }) => !sealed.has(id))) mismatch("It names a test that the seal does not.");

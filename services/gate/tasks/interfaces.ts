@@ -1,5 +1,6 @@
-import type { SandboxDescription } from "../../../sandbox/sandbox.js";
+import type { SandboxDescription, SandboxName } from "../../../sandbox/sandbox.js";
 import type { Transaction } from "../../store/database.js";
+import type { ChallengeRun } from "../../verdict/challenge/challenge-run.js";
 import type { Evidence } from "../../verdict/evidence.js";
 import type { ScreeningRuns } from "../../verdict/screening/screening.js";
 import type { Seal } from "../../verdict/screening/seal.js";
@@ -36,6 +37,12 @@ export interface RunReport extends Pick<Evidence, "runs" | "control"> {
 /** The gate names the worker, by the account that it gave the run to. */
 export interface KeptReport extends RunReport {
   readonly worker: string;
+}
+
+/** A challenge's runs. What they mean is derived on the gate's host. */
+export interface ChallengeReport {
+  readonly sandbox: SandboxName;
+  readonly runs: readonly ChallengeRun[];
 }
 
 /** Where a task's secrets are kept. `task` is an upload's id or, once that is sealed, its digest. */

@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { ISOLATIONS } from "../../../verifier-js/format/isolation.js";
+import { ARRANGEMENTS, TREES } from "../../verdict/challenge/challenge-run.js";
+import { MAX_CHALLENGE_RUNS } from "../../verdict/challenge/run-challenge.js";
 import { MIB } from "../../verdict/tree/limits.js";
-import type { RunReport, ScreeningReport } from "./interfaces.js";
+import type { ChallengeReport, RunReport, ScreeningReport } from "./interfaces.js";
 
 /** `bytes` is a whole report's size as JSON. A task has at most 20 runs, and judging may add one. */
 export const REPORT_LIMITS = { bytes: 64 * MIB, runs: 21, tests: 200_000, text: MIB } as const;
@@ -51,6 +53,13 @@ export const runReportSchema = z.strictObject({
   runs,
   control: run.nullable(),
 }) satisfies z.ZodType<RunReport>;
+
+export const challengeReportSchema = z.strictObject({
+  sandbox: z.enum(ISOLATIONS),
+  runs: z
+    .array(run.extend({ tree: z.enum(TREES), arrangement: z.enum(ARRANGEMENTS), hashSeed: count }))
+    .max(MAX_CHALLENGE_RUNS),
+}) satisfies z.ZodType<ChallengeReport>;
 
 const diagnostic = z.strictObject({
   code: z.string().regex(/^[A-Z][A-Z0-9_]{0,63}$/),

@@ -5,6 +5,7 @@ import { requireJob } from "../../gate/steps/require-job.js";
 import { showHold } from "../../gate/steps/review-job.js";
 import type { RunEvidence } from "../../verdict/evidence.js";
 import type { HoldView } from "../../wire/job.js";
+import { beliefsOfHold } from "../beliefs/view-beliefs.js";
 import type { Caller } from "../caller.js";
 import { contextOf } from "../context-of.js";
 import { treeThatRan } from "../downloads/tree-that-ran.js";
@@ -39,6 +40,7 @@ async function gatherHold(parts: Parts, caller: Caller, id: string): Promise<Hol
       control: report?.control ? runOf(report.control) : null,
     },
     secondCheck: [...secondCheck],
+    beliefs: await beliefsOfHold(db, id, job.terms.task, sealed.seal),
     outcomes: { pay: sharesOf(job, "pay"), refund: sharesOf(job, "refund"), unwind: sharesOf(job, "unwind") },
     timeOut: outcomeOfTimeOut(job, job.keyRevoked),
   };

@@ -1,4 +1,5 @@
 import type { Change } from "../../escrow/events.js";
+import { beginBeliefs } from "../../gate/records/beliefs.js";
 import { findTerms } from "../../gate/records/jobs.js";
 import type { Transaction } from "../../store/database.js";
 import type { Parts } from "../parts.js";
@@ -35,6 +36,10 @@ export async function applyLedgerEvent(
     await changeJob(tx, job, { ...event, finding }, clock());
   } else if (job && event.type !== "judged") {
     await changeJob(tx, job, event, clock());
+    if (event.type === "decided") {
+      const decided = { claim: "decision_right", subject: job.id, source: "reviewer", stance: "agrees" } as const;
+      await beginBeliefs(tx, job.task, [decided], clock());
+    }
   } else if (event.type === "funded" && !(await findTerms(tx, event.job))) {
     log.warn({ job: event.job, key: event.key }, "Terms were funded that this database never signed");
   }

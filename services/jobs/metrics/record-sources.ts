@@ -8,6 +8,7 @@ import type { Parts } from "../parts.js";
 import { queueDepth } from "../queue/queue-depth.js";
 import { ledgerName, readCursor } from "../records/ledger-cursor.js";
 import type {} from "../webhooks/tables.js";
+import { ofChallenges } from "./challenge-source.js";
 import { each, type Family, single, type Source } from "./source.js";
 
 type Needs = Pick<Parts, "db" | "escrow">;
@@ -22,6 +23,7 @@ export function recordSources(parts: Needs): Source[] {
     queue: ofQueue,
     fleet: ofFleet,
     checks: ofSecondChecks,
+    challenges: ofChallenges,
     webhooks: ofWebhooks,
     ledger: ofLedger,
   };
@@ -66,7 +68,7 @@ async function ofQueue({ db }: Needs): Promise<Family[]> {
   const family = (name: Family["name"], help: string, column: "count" | "oldestSeconds"): Family =>
     each(name, help, depths, (depth) => [{ kind: depth.kind, state: depth.state }, depth[column]]);
   return [
-    family("fixbond_queue_depth", "Screenings and runs that are wanted", "count"),
+    family("fixbond_queue_depth", "Screenings, runs and challenges that are wanted", "count"),
     family("fixbond_queue_oldest_seconds", "The time since the oldest was asked for", "oldestSeconds"),
   ];
 }

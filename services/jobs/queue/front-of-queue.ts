@@ -31,7 +31,7 @@ export async function frontOfQueue(db: Database): Promise<Waiting[]> {
       .limit(FRONT);
     return db.selectFrom(line.as("line")).selectAll();
   };
-  return ISOLATIONS.map((isolation) => next("run", isolation))
+  return ISOLATIONS.flatMap((isolation) => [next("run", isolation), next("challenge", isolation)])
     .reduce((all, line) => all.unionAll(line))
     .unionAll(next("screen", ISOLATIONS[0]))
     .execute();

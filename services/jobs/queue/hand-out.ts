@@ -5,6 +5,7 @@ import { startRun } from "../../gate/steps/run-job.js";
 import { startScreening } from "../../gate/steps/screen-upload.js";
 import { inChunks } from "../../verdict/memory/in-chunks.js";
 import type { Lease } from "../../wire/work.js";
+import { grantChallenge, secretsOfChallenge } from "../challenge/challenge-work.js";
 import { sandboxOfWorker } from "../fleet/admit-worker.js";
 import { runStarted } from "../life/run-progress.js";
 import { Spool } from "../memory/spool.js";
@@ -20,14 +21,16 @@ const PAST_RUNNING: readonly unknown[] = ["judged", "held", "settled"];
 const CHUNK_BYTES = 256 * 1024;
 
 /** Starts an attempt for the worker that holds the lease. Empty if it does not, or if nothing is left to do. */
-export function handOut(
+export async function handOut(
   parts: QueueParts & Pick<Parts, "home">,
   context: Context,
   lease: Lease,
   settings: LeaseSettings,
 ): Promise<Spool> {
   const { kind, id } = lease.work;
-  return withRoomFor(parts.db, context.actor, kind === "run" ? { job: id } : { upload: id }, async () => {
+  const secrets =
+    kind === "challenge" ? await secretsOfChallenge(parts.db, id) : kind === "run" ? { job: id } : { upload: id };
+  return withRoomFor(parts.db, context.actor, secrets, async () => {
     const pieces = encodeMaterial(await materialFor(parts, context, lease, settings));
     return Spool.of(parts.home, inChunks(pieces, CHUNK_BYTES));
   });
@@ -59,11 +62,9 @@ async function materialFor(
   return material;
 }
 
-async function startAttempt(
-  { db, gate }: QueueParts,
-  context: Context,
-  { work }: Lease,
-): Promise<Material | undefined> {
+async function startAttempt(parts: QueueParts, context: Context, { work }: Lease): Promise<Material | undefined> {
+  const { db, gate } = parts;
+  if (work.kind === "challenge") return grantChallenge(parts, context, work.id);
   if (work.kind === "screen") {
     const started = await startScreening(gate, context, work.id);
     return started && { kind: "screen", attempt: started.attempt, task: started.task };

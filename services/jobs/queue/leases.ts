@@ -26,7 +26,7 @@ export const inSeconds = (seconds: number): RawBuilder<Date> => sql`now() + make
 /**
  * Leases the work that the queue offered, if it is at the front: a forged message can neither invent work nor let it
  * jump ahead. Without an offer it picks work that the queue has failed to deliver for the length of a lease.
- * Work that demands more than the worker's sandbox is left untouched.
+ * Work that demands more than the worker's sandbox is left untouched, and so is a challenge while other work waits.
  */
 export async function takeLease(
   db: Database,
@@ -38,7 +38,8 @@ export async function takeLease(
   const front = (await frontOfQueue(db))
     .filter(({ isolation }) => meetsIsolation(sandbox, isolation))
     .sort((a, b) => b.waitedSeconds - a.waitedSeconds);
-  const found = front.find(({ kind, id, waitedSeconds }) =>
+  const paying = front.filter(({ kind }) => kind !== "challenge");
+  const found = (paying.length > 0 ? paying : front).find(({ kind, id, waitedSeconds }) =>
     offered ? kind === offered.kind && id === offered.id : waitedSeconds >= leaseSeconds,
   );
   if (!found) return undefined;

@@ -2,7 +2,7 @@ import { sql } from "kysely";
 import type { Database } from "../../store/database.js";
 import type { WorkTable } from "./tables.js";
 
-const KINDS = ["screen", "run"] as const;
+const KINDS = ["screen", "run", "challenge"] as const;
 const STATES = ["waiting", "leased", "spent"] as const;
 
 export interface Depth {

@@ -1,6 +1,7 @@
 import { unscreenedUploads } from "../../gate/records/uploaded-tasks.js";
 import { abandonRuns } from "../../gate/steps/run-job.js";
 import { abandonScreening } from "../../gate/steps/screen-upload.js";
+import { giveUpChallenge } from "../challenge/advance-pass.js";
 import type { Duty } from "../duty.js";
 import { AS_SERVICE } from "../context-of.js";
 import { withRoomFor } from "../memory/task-turns.js";
@@ -56,6 +57,7 @@ function abandon(parts: QueueParts, { leaseSeconds }: LeaseSettings): Duty {
       try {
         const { kind, id } = work;
         if (kind === "run") await abandonRuns(gate, AS_SERVICE, id);
+        else if (kind === "challenge") await giveUpChallenge(db, id, "ABANDONED", parts.clock());
         else await withRoomFor(db, AS_SERVICE.actor, { upload: id }, () => abandonScreening(gate, AS_SERVICE, id));
         await finishWork(parts, work);
         log.error({ work }, "Work is abandoned, since no attempt succeeded");

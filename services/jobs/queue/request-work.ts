@@ -20,10 +20,11 @@ export async function requestWork(db: Database, { kind, id }: Work): Promise<voi
   const ownLast = turns.where("party", "=", sql<string>`${party}`).orderBy("turn", "desc");
   // Never the present turn, or newcomers could keep it from ever ending.
   const turn = sql<string>`greatest(${present}, ${ownLast}, 0) + 1`;
-  const demand = db
-    .selectFrom("gate_terms")
-    .select(sql`terms ->> 'isolation'`.as("isolation"))
-    .where("job", "=", id);
+  const terms = db.selectFrom("gate_terms").select(sql`terms ->> 'isolation'`.as("isolation"));
+  const demand =
+    kind === "challenge"
+      ? db.selectFrom("challenges").select("isolation").where("id", "=", id)
+      : terms.where("job", "=", id);
   // A screening has no terms.
   const isolation = sql<Isolation>`coalesce(${demand}, ${LEAST_ISOLATION})`;
   const added = await db

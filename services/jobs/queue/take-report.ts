@@ -3,8 +3,9 @@ import { deniedOn } from "../../gate/steps/denied-on.js";
 import { submitEvidence } from "../../gate/steps/run-job.js";
 import { sealTask } from "../../gate/steps/screen-upload.js";
 import { parseReport } from "../../gate/tasks/check-reports.js";
-import { runReportSchema, screeningReportSchema } from "../../gate/tasks/report-schemas.js";
+import { challengeReportSchema, runReportSchema, screeningReportSchema } from "../../gate/tasks/report-schemas.js";
 import type { Lease } from "../../wire/work.js";
+import { keepChallenge } from "../challenge/challenge-work.js";
 import { withRoomFor } from "../memory/task-turns.js";
 import { finishWork, type QueueParts } from "./finish-work.js";
 import { endLease, type LeaseSettings } from "./leases.js";
@@ -25,12 +26,11 @@ export async function takeReport(
   settings: LeaseSettings,
 ): Promise<void> {
   const { work, lease } = posted;
-  const over = await (work.kind === "run" ? keepEvidence : keepScreening)(parts, context, posted).catch(
-    (error: unknown) => {
-      if (isTooLate(error)) return true;
-      throw error;
-    },
-  );
+  const keep = { run: keepEvidence, screen: keepScreening, challenge: keepRuns }[work.kind];
+  const over = await keep(parts, context, posted).catch((error: unknown) => {
+    if (isTooLate(error)) return true;
+    throw error;
+  });
   if (over) return finishWork(parts, work);
   const worker = context.actor;
   if (await endLease(parts.db, { work, lease, worker }, "fault", settings)) {
@@ -57,10 +57,16 @@ async function keepScreening(
   return true;
 }
 
+/** A challenge has one report, even with a sandbox fault. The next pass tries again. */
+async function keepRuns(parts: QueueParts, context: Context, { work, attempt, json }: Posted): Promise<boolean> {
+  await keepChallenge(parts, context, { id: work.id, attempt }, parseReport(challengeReportSchema, parseJson(json)));
+  return true;
+}
+
 function isTooLate(error: unknown): boolean {
-  const { taskSealed, taskErased, receiptsIssued, runWorker, attemptWorker } = deniedOn(error);
+  const { taskSealed, taskErased, receiptsIssued, challengeOpen, runWorker, attemptWorker } = deniedOn(error);
   if (runWorker !== undefined || attemptWorker !== undefined) return false;
-  return taskSealed === true || taskErased === true || receiptsIssued !== undefined;
+  return taskSealed === true || taskErased === true || receiptsIssued !== undefined || challengeOpen === false;
 }
 
 /** Undefined fails the schema. The parser's own message would quote a hidden test's name. */

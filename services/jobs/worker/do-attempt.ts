@@ -62,8 +62,13 @@ async function post(
   report: object,
 ): Promise<void> {
   const call = { attempt, lease, body: JSON.stringify(report), signal: leave };
+  const send = {
+    run: () => client.reportRun({ job: id, ...call }),
+    screen: () => client.reportScreening({ task: id, ...call }),
+    challenge: () => client.reportChallenge({ challenge: id, ...call }),
+  }[kind];
   await persist(
-    () => (kind === "run" ? client.reportRun({ job: id, ...call }) : client.reportScreening({ task: id, ...call })),
+    send,
     leave,
     (error) => log.warn(nameFailure(error), "The report is not delivered yet"),
     // The service is up if it says so. One report that it always fails on would otherwise take this worker for good.

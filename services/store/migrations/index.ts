@@ -12,6 +12,7 @@ import * as isolation from "./010-isolation.js";
 import * as fetchedFixes from "./011-fetched-fixes.js";
 import * as errata from "./012-errata.js";
 import * as fairness from "./013-fairness.js";
+import * as beliefs from "./014-beliefs.js";
 
 /** Imported, not read from a folder, so that the bundle holds them. A released migration is never changed or renamed. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -28,4 +29,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   "011-fetched-fixes": fetchedFixes,
   "012-errata": errata,
   "013-fairness": fairness,
+  "014-beliefs": beliefs,
 };

@@ -1,4 +1,6 @@
 import { buildEnvironment } from "../../../sandbox/environment/build-environment.js";
+import { firstBeliefs } from "../beliefs/first-beliefs.js";
+import { tagOf } from "../beliefs/rules.js";
 import { decide } from "../decide.js";
 import type { Evidence } from "../evidence.js";
 import type { Host } from "../host.js";
@@ -82,5 +84,6 @@ export function evidenceOf(task: Task, seal: Seal, { runs, control }: Trials): E
     tests: seal.tests,
     runs: runs.map(({ evidence }) => evidence),
     control: control?.evidence ?? null,
+    beliefs: firstBeliefs(seal).map(({ source, stance, ...claim }) => ({ ...claim, tag: tagOf([{ source, stance }]) })),
   };
 }

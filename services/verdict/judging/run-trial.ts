@@ -2,7 +2,7 @@ import type { Limits } from "../../../sandbox/sandbox.js";
 import type { RunEvidence, TestSets } from "../evidence.js";
 import { ran, resultOf } from "../runner/result-of.js";
 import type { OnTest } from "../runner/side-by-side.js";
-import type { Delegations, SessionResult, TestResult, TestRunner } from "../runner/test-runner.js";
+import type { Delegations, SessionResult, TestResult, TestRunner, Variation } from "../runner/test-runner.js";
 import type { Tree } from "../tree/tree.js";
 
 export interface TrialRequest {
@@ -10,6 +10,7 @@ export interface TrialRequest {
   readonly tests: TestSets;
   readonly limits: Limits;
   readonly delegations: Delegations;
+  readonly variation?: Variation;
 }
 
 /** One run of all the tests that decide a task. */
@@ -21,14 +22,21 @@ export interface Trial {
 }
 
 export async function runTrial(runner: TestRunner, request: TrialRequest, onTest?: OnTest): Promise<Trial> {
-  const { code, tests, limits, delegations } = request;
+  const { code, tests, limits, delegations, variation } = request;
   const crossing = [...tests.hidden, ...tests.regression];
-  const bridged = await runner.run({ code, mode: { kind: "judging", delegations }, only: crossing, limits, onTest });
+  const bridged = await runner.run({
+    code,
+    mode: { kind: "judging", delegations },
+    only: crossing,
+    limits,
+    variation,
+    onTest,
+  });
 
   const left = { ...limits, seconds: Math.max(0.001, limits.seconds - bridged.milliseconds / 1000) };
   const alone =
     bridged.ending === "completed" && tests.inProcess.length > 0
-      ? await runner.run({ code, mode: { kind: "in-process" }, only: tests.inProcess, limits: left })
+      ? await runner.run({ code, mode: { kind: "in-process" }, only: tests.inProcess, limits: left, variation })
       : undefined;
   return trialOf(tests, bridged, alone);
 }

@@ -37,7 +37,8 @@ export function pytestPrograms(task: Task): (session: Session, other?: OtherRunn
   );
   const { importRoots } = projectMetadata(repo);
 
-  return ({ code, mode, only, stopAtFailure = false }, other = { name: "runner" }) => {
+  return ({ code, mode, only, variation, stopAtFailure = false }, other = { name: "runner" }) => {
+    const seeded = (one: Program): Program => (variation ? { ...one, hashSeed: variation.hashSeed } : one);
     const seesHidden = mode.kind !== "in-process";
     const orders = {
       importRoots,
@@ -48,6 +49,7 @@ export function pytestPrograms(task: Task): (session: Session, other?: OtherRunn
       stopAtFailure,
       // An exclusion names a hidden test, and a list of tests has them left out already.
       exclude: only && !seesHidden ? [] : settings.exclude,
+      ...(variation?.shuffled && { shuffle: variation.hashSeed }),
     };
     const installed = installedMetadata(code);
     const codeRoots = [...new Set([...importRoots, ...projectMetadata(code).importRoots])];
@@ -55,7 +57,7 @@ export function pytestPrograms(task: Task): (session: Session, other?: OtherRunn
     if (mode.kind === "in-process" || mode.kind === "diagnosing") {
       const tree = new Map([...withSettingsOf(repo, code), ...(seesHidden ? hidden : [])]);
       const all = { ...orders, importRoots: codeRoots, ...other.orders };
-      return { judge: bridgeProgram(other.name, all, { repo: tree, installed, ...other.trees }) };
+      return { judge: seeded(bridgeProgram(other.name, all, { repo: tree, installed, ...other.trees })) };
     }
     const judgeOrders = {
       ...orders,
@@ -65,8 +67,10 @@ export function pytestPrograms(task: Task): (session: Session, other?: OtherRunn
       proven: task.reference !== undefined,
     };
     return {
-      judge: bridgeProgram("judge", judgeOrders, { repo, hidden, installed: installedMetadata(repo) }),
-      subject: bridgeProgram("subject", { importRoots: codeRoots }, { repo: new Map([...code, ...inputs]), installed }),
+      judge: seeded(bridgeProgram("judge", judgeOrders, { repo, hidden, installed: installedMetadata(repo) })),
+      subject: seeded(
+        bridgeProgram("subject", { importRoots: codeRoots }, { repo: new Map([...code, ...inputs]), installed }),
+      ),
     };
   };
 }

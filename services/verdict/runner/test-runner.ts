@@ -15,6 +15,13 @@ export type Mode =
   /** One sandbox, with the hidden tests. It shows what the bridge changes, and never runs a candidate. */
   | { readonly kind: "diagnosing" };
 
+/** Other conditions than the pinned ones, in which no verdict is given. */
+export interface Variation {
+  readonly hashSeed: number;
+  /** The tests run in an order that follows from the seed. */
+  readonly shuffled: boolean;
+}
+
 /** One run of a task's tests against one tree. */
 export interface Session {
   readonly code: Tree;
@@ -24,6 +31,7 @@ export interface Session {
   readonly limits: Limits;
   /** Leave the rest out after a test that does not pass. */
   readonly stopAtFailure?: boolean;
+  readonly variation?: Variation | undefined;
   readonly onTest?: ((done: number, total: number) => void) | undefined;
 }
 

@@ -41,7 +41,7 @@ export interface Seal {
   readonly survivors?: readonly Survivor[];
 }
 
-export type SecretLabel = "settings" | "hidden-tests" | "reference" | FixFolder | "evidence";
+export type SecretLabel = "settings" | "hidden-tests" | "reference" | FixFolder | "evidence" | "test";
 
 /** HMAC-SHA-256 under the salt of `label NUL digest`, where `digest` is the secret's plain digest in hex. */
 export function saltedDigest(salt: string, label: SecretLabel, digest: string): string {

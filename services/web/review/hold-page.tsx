@@ -14,6 +14,7 @@ import { Notice } from "../ui/notice.js";
 import { Visible } from "../ui/visible.js";
 import { holdWords, OUTCOME_WORDS } from "../words/jobs.js";
 import { countWords, reasonWords, VERDICT_TONES } from "../words/verdicts.js";
+import { BeliefsCard, Refuted } from "./beliefs-card.js";
 import { DecisionForm } from "./decision-form.js";
 import { Diff } from "./diff.js";
 import { RunGrid } from "./run-grid.js";
@@ -48,6 +49,7 @@ export function HoldPage({ id }: { id: string }): JSX.Element {
                 )}
               </Card>
               <RunGrid hold={hold} />
+              <BeliefsCard beliefs={hold.beliefs} />
               <BugReport text={hold.job.bugReport} />
             </div>
             <div class="stack follows">
@@ -69,7 +71,7 @@ export function HoldPage({ id }: { id: string }): JSX.Element {
   );
 }
 
-function WhyHeld({ hold: { job, statement, secondCheck } }: { hold: HoldView }): JSX.Element {
+function WhyHeld({ hold: { job, statement, secondCheck, beliefs } }: { hold: HoldView }): JSX.Element {
   const doubts = secondCheck.some(({ opinion }) => opinion !== "agree");
   return (
     <Card title="Why it is held" beside={job.verdict && <Badge tone={VERDICT_TONES[job.verdict]}>{job.verdict}</Badge>}>
@@ -77,6 +79,7 @@ function WhyHeld({ hold: { job, statement, secondCheck } }: { hold: HoldView }):
         <strong>{holdWords(job)}.</strong> {job.reason && reasonWords(job.reason)}{" "}
         {job.counts && countWords(job.counts)}
       </p>
+      <Refuted beliefs={beliefs} />
       {statement && (
         <blockquote class="lines">
           <Visible text={statement} prose />

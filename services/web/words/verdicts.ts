@@ -19,6 +19,7 @@ export const REASON_WORDS: Readonly<Record<string, string>> = {
   CANDIDATE_UNSTABLE: "The patched code gives different results from run to run.",
   COMPARISON_UNTRUSTED: "A test made a comparison that the judge could not trust.",
   TASK_UNPROVEN: "Every test passed, but no reference fix shows that the tests are right.",
+  BELIEF_NOT_FACT: "The task's tests have proved unreliable since screening, so they decide nothing.",
   SECOND_CHECK_DISAGREED: "An independent second check disagreed with the verdict.",
   SECOND_CHECK_UNSURE: "An independent second check could not confirm the verdict.",
 };

@@ -74,4 +74,15 @@ export const WORKER_ROUTES = {
     bodyLimit: REPORT_BYTES,
     response: done,
   },
+  reportChallenge: {
+    method: "POST",
+    path: "/v1/worker/challenges/:challenge/:attempt",
+    summary: "Post a challenge's runs, as JSON",
+    roles,
+    params: z.object({ challenge: uuid, attempt }),
+    query: z.object({ lease: uuid }),
+    body: bytes,
+    bodyLimit: REPORT_BYTES,
+    response: done,
+  },
 } as const satisfies Routes;

@@ -1,9 +1,23 @@
 """The specification's rules from evidence to a reason, row for row."""
 
+from ..verdict_rules import verdict_of
 from .evidence import Evidence, Run
 
 
 def derive_reason(evidence: Evidence, *, has_patch: bool) -> str:
+    reason = _reason_by_runs(evidence, has_patch=has_patch)
+    needs_facts = has_patch and verdict_of(reason) != "INCONCLUSIVE"
+    return "BELIEF_NOT_FACT" if needs_facts and not _rests_on_facts(evidence) else reason
+
+
+def _rests_on_facts(evidence: Evidence) -> bool:
+    if evidence.beliefs is None:
+        return True
+    excused = {("tests_catch_bug", "hypothesis")} if evidence.screening == "unproven" else set()
+    return {tag for _, tag in evidence.beliefs - excused} == {"fact"}
+
+
+def _reason_by_runs(evidence: Evidence, *, has_patch: bool) -> str:
     runs, control, tests = evidence.runs, evidence.control, evidence.tests
     endings = {run.ending for run in runs}
     always_passed = passed_in_every_run(evidence)

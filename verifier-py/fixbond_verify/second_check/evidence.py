@@ -8,6 +8,7 @@ from ..field import Field
 
 _SCREENINGS = ("proven", "unproven", "base_unstable", "not_admitted")
 _ENDINGS = ("completed", "crashed", "time_limit", "memory_limit", "sandbox_fault")
+_TAGS = ("fact", "hypothesis", "noise")
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class Evidence:
     in_process: tuple[str, ...]
     runs: tuple[Run, ...]
     control: Run | None
+    # Each claim with its tag.
+    beliefs: frozenset[tuple[str, str]] | None
 
     @property
     def tests(self) -> frozenset[str]:
@@ -51,7 +54,12 @@ def read_evidence(evidence: Field) -> Evidence:
         in_process=_read_ids(tests["inProcess"]),
         runs=tuple(map(_read_run, evidence["runs"].elements())),
         control=evidence["control"].or_null(_read_run),
+        beliefs=_read_beliefs(evidence["beliefs"]) if "beliefs" in evidence.members() else None,
     )
+
+
+def _read_beliefs(beliefs: Field) -> frozenset[tuple[str, str]]:
+    return frozenset((belief["claim"].string(), belief["tag"].one_of(_TAGS)) for belief in beliefs.elements())
 
 
 def _read_run(run: Field) -> Run:

@@ -1,5 +1,6 @@
 """Chooses the tests that the host asked for, and tells it how each one ended."""
 
+import random
 from collections.abc import Generator
 from typing import Any
 
@@ -23,11 +24,17 @@ def is_named(test: str, name: str) -> bool:
     )
 
 
+def _place(item: pytest.Item, seed: int) -> list[float]:
+    """Shuffle within each folder, file and class, so that their fixtures are still set up only once."""
+    return [random.Random(f"{seed} {node.nodeid}").random() for node in item.listchain()]
+
+
 class Reporter:
     def __init__(self, orders: dict[str, Any]) -> None:
         self._only = None if orders["only"] is None else set(orders["only"])
         self._exclude: list[str] = orders["exclude"]
         self._stops_at_failure: bool = orders.get("stopAtFailure", False)
+        self._shuffle: int | None = orders.get("shuffle")
         self._outcomes: set[str] = set()
         self._message = ""
 
@@ -54,6 +61,8 @@ class Reporter:
             if (self._only is None or test in self._only or test.partition("::")[0] in self._only)
             and not any(is_named(test, name) for name in used)
         ]
+        if (seed := self._shuffle) is not None:
+            items.sort(key=lambda item: _place(item, seed))
         # A parameter's id can come from the code under test, as a function's name does.
         unasked = {test.partition("[")[0] for test in unique if self._only is not None and test not in self._only}
         renamed = [

@@ -1,6 +1,7 @@
 import type { HoldView } from "../../../client/index.js";
 import type { Ledger } from "../../../escrow/escrow.js";
 import { OUTCOMES } from "../../../escrow/job.js";
+import { claimWords, findingWords } from "../../../wire/belief-words.js";
 import { moment, money } from "../../escrow/words/quantities.js";
 import { describeView } from "./describe-view.js";
 import { oneLine, quoted, table } from "./table.js";
@@ -10,12 +11,16 @@ type Run = HoldView["runs"]["candidate"][number];
 export function describeHold(hold: HoldView, ledger: Ledger): string[] {
   const { job, secondCheck, setAside } = hold;
   const opinions = secondCheck.map(({ channel, opinion, reason }) => oneLine(`${channel}: ${opinion}. ${reason}`));
+  const refuted = hold.beliefs
+    .filter(({ tag }) => tag === "noise")
+    .map((belief) => oneLine(`${claimWords(belief)}${belief.test ? `: ${belief.test}` : ""}. ${findingWords(belief)}`));
   const shares = OUTCOMES.map((outcome) => {
     const { client, agent, burnt } = hold.outcomes[outcome];
     return [outcome, ...[client, agent, burnt].map((amount) => money(amount, ledger))];
   });
   return [
     ...describeView(job, ledger),
+    ...quoted("The challenge pass refuted", refuted.join("\n")),
     ...quoted("Bug report", job.bugReport),
     ...quoted("The disputing party says", hold.statement),
     ...quoted("The change that ran", hold.diff),

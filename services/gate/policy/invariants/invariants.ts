@@ -9,6 +9,7 @@ const WINDOWS = ["claim", "submit", "verdict", "dispute", "review"].map((name) =
 
 const ADMITTED = 'taskScreening in ["proven", "unproven"]';
 const AWAITS_SCREENING = "!taskSealed && !taskErased";
+const CHALLENGE_IS_OPEN = "challengeOpen && !taskErased";
 const AWAITS_VERDICT = 'jobState == "submitted" && now < jobDeadline';
 const SECOND_CHECK_AGREES = 'secondCheck == "agree" && secondVerdict == receiptVerdict';
 const RECEIPT_IS_THE_JOBS =
@@ -24,6 +25,9 @@ function meetsTerms(sandbox: string): string {
 
 /** Only the FAIL for a patch that never came rests on no sandbox. */
 const ISOLATED_AS_DEMANDED = `(receiptVerdict == "FAIL" && receiptRuns == 0) || ${meetsTerms("receiptSandbox")}`;
+
+/** Nor does that FAIL rest on any test. */
+const RESTS_ON_FACTS = '(receiptVerdict == "FAIL" && receiptRuns == 0) || taskBeliefs == "fact"';
 
 const ANY_SETTLEMENT: Conditions = {
   job_awaits_verdict: AWAITS_VERDICT,
@@ -77,6 +81,12 @@ export const INVARIANTS: Readonly<Partial<Record<ActionType, Conditions>>> = {
     one_report: "!runReported",
     before_the_receipt: "receiptsIssued == 0",
   },
+  "challenge.run": { challenge_is_open: CHALLENGE_IS_OPEN, sandbox_meets_terms: meetsTerms("parameters.sandbox") },
+  "challenge.report": {
+    challenge_is_open: CHALLENGE_IS_OPEN,
+    from_its_worker: "context.actor == attemptWorker",
+    from_its_sandbox: "parameters.sandbox == runSandbox",
+  },
   // Any sooner, and the patch that is yet to come would never run.
   "candidate.abandon": { job_is_submitted: 'jobState == "submitted"' },
   "task.approve": { only_by_its_owner: "context.actor == taskOwner" },
@@ -99,6 +109,7 @@ export const INVARIANTS: Readonly<Partial<Record<ActionType, Conditions>>> = {
     ...ANY_RECEIPT,
     verdict_needs_agreement: `receiptVerdict == "INCONCLUSIVE" || (${SECOND_CHECK_AGREES})`,
     verdict_needs_isolation: `receiptVerdict == "INCONCLUSIVE" || ${ISOLATED_AS_DEMANDED}`,
+    verdict_needs_facts: `receiptVerdict == "INCONCLUSIVE" || ${RESTS_ON_FACTS}`,
     verdict_needs_admitted_task: `receiptVerdict == "INCONCLUSIVE" || ${ADMITTED}`,
     pass_needs_proven_task: 'receiptVerdict != "PASS" || taskScreening == "proven"',
     pass_needs_every_test: `receiptVerdict != "PASS" ||
@@ -110,6 +121,7 @@ export const INVARIANTS: Readonly<Partial<Record<ActionType, Conditions>>> = {
   },
   "terms.sign": {
     task_is_admitted: `${ADMITTED} && !taskErased`,
+    task_is_not_refuted: 'taskBeliefs != "noise"',
     unproven_takes_no_deposit: 'taskScreening == "proven" || parameters.deposit == 0',
     bounty_covers_bond: "parameters.bounty > 0 && parameters.bond <= parameters.bounty",
     reviewer_on_roster: "parameters.reviewer in roster",
@@ -129,6 +141,7 @@ export const INVARIANTS: Readonly<Partial<Record<ActionType, Conditions>>> = {
     task_is_admitted: ADMITTED,
     pass_needs_proven_task: 'parameters.verdict != "PASS" || taskScreening == "proven"',
     second_check_agrees: SECOND_CHECK_AGREES,
+    verdict_rests_on_facts: RESTS_ON_FACTS,
     sandbox_meets_terms: ISOLATED_AS_DEMANDED,
   },
   "verdict.post": ANY_POST,

@@ -51,6 +51,7 @@ export const ENCODINGS: Readonly<Record<Scalar, Encoding>> = {
   state: words(VALUE_TYPES.state),
   hold: words(VALUE_TYPES.hold),
   screening: words(VALUE_TYPES.screening),
+  tag: words(VALUE_TYPES.tag),
   isolation: words(VALUE_TYPES.isolation),
   verdict: words(VALUE_TYPES.verdict),
   reason: words(VALUE_TYPES.reason),
