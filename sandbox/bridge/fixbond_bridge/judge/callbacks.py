@@ -89,6 +89,9 @@ class Callbacks:
         method: Any = specials.special_of(cls, name)
         if method is None:
             return NotImplemented
+        if name in ("__exit__", "__aexit__") and len(flat) == 4:
+            # `contextlib` takes nothing but a true traceback.
+            flat = (*flat[:3], None)
         getter: Any = specials.special_of(type(method), "__get__")
         return apply(method if getter is None else getter(method, target, cls), *flat)
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from ..wire import specials
 from ..wire.containers import container_beneath
+from ..wire.draining import ITERATOR_MODULES
 from ..wire.standard_classes import ABSTRACT
 from ..wire.values import value_beneath
 from .allowed import is_mock, is_test_case
@@ -51,6 +52,7 @@ def describe_class(grants: Grants, cls: type) -> tuple[Any, ...]:
         tuple(sorted(forwarded)),
         tuple(name for name, method in defined.items() if method is None),
         tuple(name for base in own for name in vars(base) if hasattr(native, name)),
+        cls.__module__ in ITERATOR_MODULES and {"__iter__", "__next__"} <= forwarded,
         type(cls) if grants.names.of(type(cls)) else None,
         shows_members(grants, cls),
     )

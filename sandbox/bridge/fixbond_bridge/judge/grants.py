@@ -111,6 +111,8 @@ class Grants:
             return ["property", 0, *writer.write_all((value.fget, value.fset, value.fdel))]
         if cls in (classmethod, staticmethod):
             return [cls.__name__, 0, writer.write(value.__func__)]
+        if cls is functools.cached_property:
+            return [cls.__name__, 0, writer.write(value.func)]
         if cls is functools.partialmethod:
             return ["partialmethod", 0, *writer.write_all((value.func, *flatten(value.args, value.keywords)))]
         if cls is types.TracebackType:

@@ -82,6 +82,8 @@ class Judge:
         """Take back all that the test lent."""
         self.peer.identities.switch(False)
         self.grants.revoke()
+        self.peer.links.outdate()
+        self.proxies.kept = None
         self.proxies.remote.commitments.end_test()
         self.proxies.remote.deep_copies.end_test()
         self.allowance, self.last_raised = sys.maxsize, ""
@@ -132,7 +134,8 @@ class Judge:
         if self._told_identities is not self.peer.identities.wanted:
             self._told_identities = self.peer.identities.wanted
             notices.append(("identities", self._told_identities))
-        return notices + self.proxies.take_notices() + self.grants.take_notices()
+        # Revoked first: a release can run a finalizer, which must know what it may no longer use.
+        return notices + self.grants.take_notices() + self.proxies.take_notices()
 
     def heed(self, notice: Notice) -> None:
         if type(notice) is tuple and len(notice) == 1 and type(notice[0]) is str and notice[0] == "rebound":

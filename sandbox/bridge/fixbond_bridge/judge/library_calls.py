@@ -13,7 +13,8 @@ _LOOKING_INSIDE = {
     "dataclasses": ("asdict", "astuple", "fields", "is_dataclass", "replace"),
     "doctest": ("testmod",),
     "importlib": ("reload",),
-    "inspect": ("getsource", "getsourcelines", "isasyncgenfunction", "iscoroutinefunction", "isgeneratorfunction"),
+    "inspect": ("getsource", "getsourcelines", "isabstract")
+    + ("isasyncgenfunction", "iscoroutinefunction", "isgeneratorfunction"),
     "sys": ("getsizeof",),
     "typing": ("get_type_hints",),
 }

@@ -7,13 +7,15 @@ import types
 from collections.abc import Callable
 from typing import Any
 
+from ..wire.standard_classes import HARMLESS
 from .stand_ins import StandIn
 from .test_code import TestCode, is_runner_module
 from .twins import steers
 
 Name = tuple[Any, str]
 
-_IN_TYPES = {type(None): "NoneType", types.FunctionType: "FunctionType", types.GeneratorType: "GeneratorType"}
+_IN_TYPES = {types.FunctionType: "FunctionType", types.GeneratorType: "GeneratorType"}
+_STANDARD = {id(cls): name for name, cls in HARMLESS.items()}
 
 
 class LibraryNames:
@@ -23,6 +25,9 @@ class LibraryNames:
 
     def of(self, value: Any) -> Name | None:
         """Return a module's name and a path within it, if they lead back to this very value."""
+        # A test may have put its own subclass in the place of `datetime.datetime`.
+        if id(value) in _STANDARD:
+            return _STANDARD[id(value)]
         module, path = self._likely_name(value) or (None, "")
         if module is None or self._tests.owns_module(module) or is_runner_module(module):
             return None

@@ -44,6 +44,7 @@ class Original:
     inherits: bool
     disguise: type | None
     mirror: type = object
+    is_standard_iterator: bool = False
 
 
 class _Member:
@@ -77,6 +78,12 @@ class Members:
             return {**namespace, **{name: self._comparisons.built_in(name, vars(twin)[name]) for name in methods}}
         own = vars(twin) if original.inherits else names
         namespace.update({name: self._special(original, name) for name in specials.FORWARDED.intersection(own)})
+        if "__mro_entries__" in names:
+            # As in `class Mine(Theirs[int])`. The other bases are not the subject's to see yet.
+            entries = self._forwarder(original, "__mro_entries__")
+            namespace["__mro_entries__"] = lambda alias, _bases: entries(alias, (alias,))
+        if original.is_standard_iterator and "__iter__" in namespace:
+            namespace["__iter__"] = self._iter(lambda iterator: iterator)
         if "__next__" in namespace:
             namespace.setdefault("__length_hint__", self._length_hint(None))
         if "__setattr__" in names or "__delattr__" in names:

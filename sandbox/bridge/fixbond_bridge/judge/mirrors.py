@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from ..wire import specials
 from ..wire.containers import CONTAINER_BY_TYPE
+from ..wire.draining import ITERATOR_MODULES
 from ..wire.errors import Malformed
 from ..wire.standard_classes import ABSTRACT, disguise_for
 from ..wire.values import VALUE_BY_TYPE
@@ -77,17 +78,20 @@ class Mirrors:
         """Build a test's class again in the subject, and return its mirror."""
         namespace = {**vars(cls), "__qualname__": cls.__qualname__}
         number = self.sent.send(cls.__name__, cls.__bases__, namespace, {})
-        if number in self._mirrors:
-            raise self._remote.ledger.cannot_cross("the subject did not build a test's class")
         mixins = (base for base in cls.__bases__ if self.sent.is_mixin(base) and type(base) is type)
         mirror = self.mirror(number, mixins=tuple(mixins))
+        if self._values[number] is not mirror:
+            raise self._remote.ledger.cannot_cross("the subject gave a standard class for a test's")
         for label in ("__module__", "__qualname__"):
             type.__setattr__(mirror, label, namespace[label])
         return mirror
 
     def refresh(self, mirror: type) -> None:
         """Give the mirror of a test's class the members that a decorator has left it with."""
-        description = _checked(self._remote.ask("describe", self._remote.numbers[id(mirror)]))
+        number = self._remote.numbers[id(mirror)]
+        if self._values[number] is not mirror:
+            return
+        description = _checked(self._remote.ask("describe", number))
         for name, member in self._namespace(Original(None, False, None, mirror), description).items():
             type.__setattr__(mirror, name, member)
 
@@ -110,6 +114,7 @@ class Mirrors:
             or (twin in VALUE_BY_TYPE and VALUE_BY_TYPE[twin].subclassable)
         )
         original = Original(twin, inherits, disguise_for(name))
+        original.is_standard_iterator = description.module in ITERATOR_MODULES and "__next__" in description.members
         namespace = {
             **self._namespace(original, description),
             "__module__": description.module,

@@ -11,7 +11,7 @@ from _pytest import tmpdir
 from ..runner.reporter import Reporter
 from ..wire.errors import CannotCross
 from .changes import Changes
-from .identity_use import observes_identity
+from .identity_use import observes_identity, takes_addresses
 from .judge import Judge
 
 _MAX_WRAPPERS = 20
@@ -102,6 +102,7 @@ class BridgedReporter(Reporter):
         self._ledger.take_notes()
         self._judge.ambient.patches.watch_new_modules()
         self._judge.peer.identities.switch(observes_identity(item))
+        self._judge.proxies.kept = [] if self._judge.peer.identities.wanted and takes_addresses(item) else None
         self._judge.ambient.modules.watch_for(str(item.path))
         self._judge.last_raised = ""
         self._ledger.test = item.nodeid

@@ -37,6 +37,8 @@ class Proxies:
     def __init__(self, ask: Ask, tests: TestCode, ledger: Ledger) -> None:
         self.remote = Remote(ask, ledger, self._newest)
         self._held: dict[int, _Held] = {}
+        #: In a test that calls `id`, proxies stay alive here, so that one object has one address.
+        self.kept: list[Any] | None = None
         self._numbers = self.remote.numbers
         self._released: deque[tuple[int, int]] = deque()
         self._layouts: dict[int, tuple[type, Value | None, Container | None]] = {}
@@ -112,6 +114,8 @@ class Proxies:
     def _hold(self, number: int, proxy: Any) -> Any:
         held = self._held[number] = _Held(number, id(proxy))
         self._numbers[held.identity] = number
+        if self.kept is not None:
+            self.kept.append(proxy)
         try:
             held.find = weakref.ref(proxy, lambda _: self._release(held))
         except TypeError:

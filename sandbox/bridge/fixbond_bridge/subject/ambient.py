@@ -1,6 +1,6 @@
 """Takes on the judge's ambient state, and hands back output, warnings, log records and changes of environment.
 
-Each public method but `take_notices` heeds the notice of its name.
+Each public method but `take_notices` and `unpatched` heeds the notice of its name.
 """
 
 import decimal
@@ -46,6 +46,10 @@ class Ambient:
             if output.may_have_text and (text := output.take()):
                 notices.append(("output", output.stream, text))
         return notices
+
+    def unpatched(self, target: Any, name: str) -> Any:
+        original = self._originals.get((id(target), name), _ABSENT)
+        return getattr(target, name) if original is _ABSENT else original
 
     def capture_descriptors(self, wanted: bool) -> None:
         for output in self._outputs:

@@ -12,6 +12,7 @@ from ..wire.calls import Signature, apply, describe_signature
 from ..wire.containers import container_beneath
 from ..wire.draining import Batch, take_batch
 from ..wire.standard_classes import name_of
+from .ambient import Ambient
 from .bindings import Bindings
 from .deep_copies import Copying, deep_copy
 from .exports import Exports
@@ -46,8 +47,8 @@ class Operations:
     begin_copying = Copying
     deep_copy = staticmethod(deep_copy)
 
-    def __init__(self, exports: Exports, bindings: Bindings, stubs: Stubs) -> None:
-        self._exports = exports
+    def __init__(self, exports: Exports, bindings: Bindings, stubs: Stubs, ambient: Ambient) -> None:
+        self._exports, self._ambient = exports, ambient
         self.look_up = bindings.look_up
         self.stub_at = stubs.stub_at
 
@@ -79,7 +80,8 @@ class Operations:
         return tuple(vars(module))
 
     def call_named(self, module: str, name: str, *flat: Any) -> Any:
-        return apply(getattr(importlib.import_module(module), name), *flat)
+        # A test's replacement may be what is calling the real one.
+        return apply(self._ambient.unpatched(importlib.import_module(module), name), *flat)
 
     def call_method(self, instance: Any, name: str, *flat: Any) -> Any:
         return apply(getattr(instance, name), *flat)

@@ -134,12 +134,12 @@ def build_stub_class(
     class_by_number: Callable[[int], type],
     description: tuple[Any, ...],
 ) -> type:
-    name, home, base_numbers, native, abstract, library, disguise, forwarded, absent, overridden, *of_class = (
-        description
-    )
+    name, home, base_numbers, native, abstract, library, disguise, forwarded, absent, overridden, *traits = description
     namespace: dict[str, Any] = {"__module__": home[0], "__bridge__": peer.ask}
-    namespace["__metaclass__"], namespace["__shows_members__"] = of_class
+    is_standard_iterator, namespace["__metaclass__"], namespace["__shows_members__"] = traits
     namespace.update({special: _special(peer, drains, number_of, special) for special in forwarded})
+    if is_standard_iterator:
+        namespace["__iter__"] = lambda self: drains.opened(self)
     namespace.update(dict.fromkeys(absent))
     # An immutable value is all here, so only what the test's class adds to it needs the judge.
     inherited = frozenset(dir(native)) - set(overridden) if value_beneath(native) else frozenset()

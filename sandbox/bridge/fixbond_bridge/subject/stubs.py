@@ -12,14 +12,16 @@ from ..wire.codec import Node, Reader
 from ..wire.containers import container_beneath
 from ..wire.draining import Drains
 from ..wire.peer import Peer
-from ..wire.standard_classes import empty_instance
+from ..wire.standard_classes import HARMLESS, empty_instance
 from ..wire.values import value_beneath
 from .event_loops import EventLoops
 from .homes import Home, settle
 from .stub_classes import build_stub_class
 from .stub_functions import build_stub_function
 
-_WRAPPERS: dict[str, Any] = {"property": property, "classmethod": classmethod, "staticmethod": staticmethod}
+_WRAPPERS: dict[str, Any] = {
+    kind.__name__: kind for kind in (property, classmethod, staticmethod, functools.cached_property)
+}
 
 
 class Stubs:
@@ -81,6 +83,8 @@ class Stubs:
         return self._classes[number]
 
     def _make_named(self, _number: int, module: str, name: str) -> Any:
+        if (module, name) in HARMLESS:
+            return HARMLESS[module, name]
         found = importlib.import_module(module)
         return operator.attrgetter(name)(found) if name else found
 

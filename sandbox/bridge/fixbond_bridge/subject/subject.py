@@ -27,7 +27,7 @@ class Subject:
         self._stubs = Stubs(self.peer, self._loops)
         self._ambient = Ambient(self.peer, lanes)
         self._bindings = Bindings(self.peer.links)
-        self._operations = Operations(self._exports, self._bindings, self._stubs)
+        self._operations = Operations(self._exports, self._bindings, self._stubs, self._ambient)
 
     def write_handle(self, value: Any, writer: Writer) -> Node:
         number = self._stubs.number_of(value)

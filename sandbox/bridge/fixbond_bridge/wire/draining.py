@@ -8,6 +8,8 @@ from collections.abc import Callable
 from typing import Any
 
 BATCH = 1000
+#: `iter` of any of their iterators gives that iterator, so it needs no message.
+ITERATOR_MODULES = ("builtins", "itertools")
 
 #: The items, and the exception that ended the batch early, if any.
 Batch = tuple[tuple[Any, ...], BaseException | None]
@@ -31,8 +33,9 @@ class Drains:
         self._just_opened = 0
         self._buffers: dict[int, tuple[Any, deque[Any], list[BaseException]]] = {}
 
-    def opened(self, iterator: Any) -> None:
+    def opened(self, iterator: Any) -> Any:
         self._just_opened = id(iterator)
+        return iterator
 
     def interrupt(self) -> None:
         """Note that something else crossed, so a length hint that follows is no sign of an eager consumer."""

@@ -22,7 +22,7 @@ _UNHELD = 2
 class Copy:
     """A container, and what it held when the other side last heard of it."""
 
-    __slots__ = ("container", "filling", "kind", "number", "snapshot", "version")
+    __slots__ = ("container", "filling", "is_due", "kind", "number", "snapshot", "version")
 
     def __init__(self, kind: Container, container: Any, number: int = 0) -> None:
         self.kind, self.container, self.number = kind, container, number
@@ -30,6 +30,8 @@ class Copy:
         #: Counts changes on both sides. Threads' messages can overtake each other, and the older content must lose.
         self.version = 0
         self.filling = 0
+        #: Whether the other side must take the content when it is next sent, changed or not.
+        self.is_due = False
 
     def changed(self) -> bool:
         return not self.filling and self.kind.changed(self.container, self.snapshot)
@@ -59,10 +61,16 @@ class Links:
             self.by_identity.pop(id(copy.container), None)
             self._stir()
 
+    def outdate(self) -> None:
+        """The handles in the other side's copies have expired. A container that is sent again brings new ones."""
+        for copy in list(self.by_number.values()):
+            copy.is_due = True
+
     def read_out(self, copy: Copy) -> tuple[int, list[Any]]:
         """Return a container's version and content, to be sent."""
         with self._lock:
-            if copy.version == 0 or copy.changed():
+            if copy.version == 0 or copy.is_due or copy.changed():
+                copy.is_due = False
                 copy.snapshot = copy.kind.parts(copy.container)
                 copy.version += 1
                 self._stir()

@@ -66,6 +66,7 @@ _DISGUISES = _by_name(
     type({}.keys()),
     type({}.values()),
     type({}.items()),
+    *(type(make(sequence)) for make in (iter, reversed) for sequence in ([], (), range(0))),  # type: ignore[operator]
 )
 
 
