@@ -18,6 +18,7 @@ const sealed = {
       "tests/test_split.py": `${OWN_TEST}    ${HIDDEN_LINE}\n    assert split(10, 3) != [3, 3, 3]\n`,
       "tests/data/ledger.csv": "",
     }),
+    alternatives: withFiles(new Map(), { "a.patch": "+    return spread_evenly(total)\n" }),
     reference: Buffer.from(
       "\ufeff--- a/pkg/split.py\r\n+++ b/pkg/split.py\r\n def split(total, ways):\r\n+    share, rest = divmod(\r\n+        total, ways)\r\n",
       "utf16le",
@@ -36,6 +37,7 @@ test.each([
   ["quote", "It calls split( 1001, 3 )."],
   ["quote", "It passes “token4711”."],
   ["quote", "The fix is divmod(total, ways)."],
+  ["quote", "Another fix adds spread_evenly."],
   [undefined, "One hidden test was flaky, and the tests of the split were weak."],
   [undefined, "As the report says, split(10, 3) gives [3, 3, 3]."],
   [undefined, "It broke split(100, 2) == [50, 50], in def split(total, ways) of pkg/split.py."],

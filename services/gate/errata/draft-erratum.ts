@@ -11,7 +11,7 @@ import { findSecret } from "./find-secret.js";
 import type { Grounds, GroundsFrom } from "./grounds.js";
 import { wordErratum } from "./word-erratum.js";
 
-const FINDINGS = { name: "names a hidden test or its file", quote: "quotes the hidden tests or the reference" };
+const FINDINGS = { name: "names a hidden test or its file", quote: "quotes the hidden tests or a known fix" };
 
 /** The payload to be signed. The gate words it, so nothing but the operator's checked text comes from the asker. */
 export async function draftErratum(

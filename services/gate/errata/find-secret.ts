@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { decodeText } from "../../../verifier-js/encoding/decode-text.js";
+import type { Task } from "../../verdict/task/task.js";
 import type { Tree } from "../../verdict/tree/tree.js";
 import type { SealedTask } from "../tasks/interfaces.js";
 
@@ -10,7 +11,7 @@ const QUOTE_TOKENS = 5;
 const DISTINCTIVE = /^(?=.{8})(?=.*[_\d])/;
 
 /**
- * Whether a text names a hidden test, or quotes what only the hidden tests or the reference say. Case, spacing and
+ * Whether a text names a hidden test, or quotes what only the hidden tests or the known fixes say. Case, spacing and
  * quotation marks make no difference. This stops a slip: whoever means to give a test away can put it in other words.
  */
 export function findSecret(text: string, { task, seal }: SealedTask): "name" | "quote" | undefined {
@@ -22,7 +23,7 @@ export function findSecret(text: string, { task, seal }: SealedTask): "name" | "
   const phrases = new Set(phrasesOf(tokens, vocabulary));
   const phrasesIn = (source: string): Iterable<string> => phrasesOf(tokensOf(source), vocabulary);
   const quoted = new Set<string>();
-  for (const secret of [...textsOf(task.hidden), withoutMarkers(task.reference)]) {
+  for (const secret of [...textsOf(task.hidden), ...fixesOf(task)]) {
     for (const phrase of phrasesIn(secret)) if (phrases.has(phrase)) quoted.add(phrase);
   }
   if (quoted.size === 0) return undefined;
@@ -70,11 +71,12 @@ function textOf(content: Uint8Array): string {
   return decodeText(content) ?? Buffer.from(content).toString("latin1");
 }
 
-function textsOf(tree: Tree): string[] {
+function textsOf(tree: Tree = new Map()): string[] {
   return [...tree.values()].map(({ content }) => textOf(content));
 }
 
-/** A patch's lines as code, so that a quote is found across them. */
-function withoutMarkers(patch: Uint8Array | undefined): string {
-  return patch ? textOf(patch).replace(/^[+-]/gm, "") : "";
+/** The client's patches as code, so that a quote is found across their lines. */
+function fixesOf({ reference, alternatives, wrong }: Task): string[] {
+  const patches = [...(reference ? [textOf(reference)] : []), ...[alternatives, wrong].flatMap((tree) => textsOf(tree))];
+  return patches.map((patch) => patch.replace(/^[+-]/gm, ""));
 }
