@@ -3,6 +3,7 @@ import { finished } from "node:stream";
 import type { z } from "zod";
 import { Spool } from "../../jobs/memory/spool.js";
 import { piecesOf } from "../../verdict/archive/source.js";
+import { asciiJson } from "../../wire/ascii-json.js";
 import type { JobEvent } from "../../wire/job.js";
 import { isEventStream } from "../../wire/route.js";
 import { ROUTES } from "../../wire/routes.js";
@@ -44,7 +45,8 @@ export async function sendAnswer(frame: Frame, visit: Visit, ready: Ready): Prom
     const { text, replayed } = await inTime(jsonAnswer(frame, visit, route.response, ready));
     if (replayed) reply.header("idempotent-replayed", "true");
     if (route === ROUTES.getReadiness && !(JSON.parse(text) as { ok: boolean }).ok) reply.code(503);
-    void sendContent(reply, "application/json", { content: text });
+    // That one may be saved for a verifier, which needs every character as it was.
+    void sendContent(reply, "application/json", { content: route === ROUTES.listErrata ? asciiJson(text) : text });
   }
 }
 

@@ -77,6 +77,9 @@ function textsOf(tree: Tree = new Map()): string[] {
 
 /** The client's patches as code, so that a quote is found across their lines. */
 function fixesOf({ reference, alternatives, wrong }: Task): string[] {
-  const patches = [...(reference ? [textOf(reference)] : []), ...[alternatives, wrong].flatMap((tree) => textsOf(tree))];
+  const patches = [
+    ...(reference ? [textOf(reference)] : []),
+    ...[alternatives, wrong].flatMap((tree) => textsOf(tree)),
+  ];
   return patches.map((patch) => patch.replace(/^[+-]/gm, ""));
 }

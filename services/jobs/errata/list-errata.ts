@@ -10,6 +10,7 @@ import { inclusionProof } from "../../journal/tree/stored-tree.js";
 import { currentList } from "../../signing/keys/current-list.js";
 import type { InstalledList } from "../../signing/keys/key-store.js";
 import { Refusal } from "../../verdict/diagnostic.js";
+import { asciiJson } from "../../wire/ascii-json.js";
 import type { ErrataFilter, ErratumView } from "../../wire/erratum.js";
 import { decodeCursor, type Page, type PageQuery, toPage } from "../cursor.js";
 import type { Parts } from "../parts.js";
@@ -47,9 +48,7 @@ export async function viewErratum(parts: Needs, id: string): Promise<ErratumView
 /** All of them, as the one file that a verifier takes. */
 export async function errataFile(parts: Needs, filter: ErrataFilter): Promise<string> {
   const { rows, view } = await find(parts, filter, MAX_ERRATA + 1);
-  // In ASCII, since Windows PowerShell garbles any other byte that it pipes from curl to a file.
-  const escape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  const text = rows.length <= MAX_ERRATA && JSON.stringify(await view(rows), null, 2).replace(/[^\n -~]/g, escape);
+  const text = rows.length <= MAX_ERRATA && asciiJson(JSON.stringify(await view(rows), null, 2));
   if (text && text.length < MAX_ERRATA_BYTES) return `${text}\n`;
   throw new Refusal("TOO_MANY_ERRATA", "There are more errata than a verifier takes in one file.", {
     hint: "Ask for those of one receipt or one task.",

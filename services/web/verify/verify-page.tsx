@@ -41,12 +41,12 @@ export function VerifyPage(): JSX.Element {
       <div class="split">
         <div class="stack">
           <Card title="What to check">
+            <FileDrop label="Receipt" chosen={file.name} onFile={(chosen) => replaceReceipt("", chosen)} />
+            <Field label="Or paste the receipt's text" rows={2} value={pasted} onChange={replaceReceipt} />
             <div class="columns">
-              <FileDrop label="Receipt" chosen={file.name} onFile={(chosen) => replaceReceipt("", chosen)} />
               <FileDrop label="Patch (optional)" chosen={patch.name} onFile={patch.choose} />
               <FileDrop label="Errata (optional)" chosen={errata.name} onFile={errata.choose} />
             </div>
-            <Field label="Or paste the receipt's text" rows={2} value={pasted} onChange={replaceReceipt} />
             {Object.entries({ patch, errata }).map(
               ([what, { name, choose }]) =>
                 name !== undefined && (

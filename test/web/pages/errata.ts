@@ -53,6 +53,7 @@ export function errataTests(scene: Scene): void {
     await page.getByLabel(/^Receipt/).setInputFiles(receipt!());
     // As the API pages them.
     const paged = await (await fetch(`${scene.service.url}/v1/errata`)).text();
+    expect(paged).toMatch(/^[ -~]+$/);
     await page.getByLabel(/^Errata \(/).setInputFiles(fileOf("errata.json", paged));
     await seeBoth();
     const altered = readFileSync(errata!(), "utf8").replace("overturned its PASS", "confirmed its PASS");
