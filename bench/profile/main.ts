@@ -18,8 +18,14 @@ function sampled({ args, input }: Program): Program {
   return { args: ["-c", SAMPLER, ...args.slice(1)], input };
 }
 
-/** Seconds by part, of the judge and the subject together. */
-async function profile(folder: string, home: string): Promise<Map<string, number>> {
+interface Profile {
+  /** Seconds by part, of the judge and the subject together. */
+  readonly parts: ReadonlyMap<string, number>;
+  readonly tests: number;
+  readonly roundTrips: number;
+}
+
+async function profile(folder: string, home: string): Promise<Profile> {
   const task = loadProject(folder);
   const environment = await buildEnvironment({ home, lock: await resolveEnvironment({ home, ...task.settings }) });
   const sandbox = await openSandbox("bubblewrap", home);
@@ -38,8 +44,9 @@ async function profile(folder: string, home: string): Promise<Map<string, number
   }
   const runner = pytestRunner(task, { sandbox: { description: sandbox.description, run }, environment });
   const mode = { kind: "recording", stopChattyTests: false } as const;
-  await runner.run({ code: task.repo, mode, limits: { seconds: 900, memoryMb: 4096 } });
-  return parts;
+  const { tests, delegations } = await runner.run({ code: task.repo, mode, limits: { seconds: 1800, memoryMb: 4096 } });
+  // The judge counts what it sends, which is one message of each round trip.
+  return { parts, tests: tests.size, roundTrips: Number(delegations["\n\nmessages"]?.times?.[0]) };
 }
 
 const [typed, ...picked] = process.argv.slice(2);
@@ -50,8 +57,9 @@ if (typed === undefined) {
 // npm runs scripts from the package's root, wherever it was called.
 const folder = resolve(process.env.INIT_CWD ?? ".", typed);
 for (const name of listProjects(folder, picked)) {
-  const parts = [...(await profile(join(folder, name), openHome(process.env)))].sort(([, a], [, b]) => b - a);
+  const found = await profile(join(folder, name), openHome(process.env));
+  const parts = [...found.parts].sort(([, a], [, b]) => b - a);
   const total = parts.reduce((sum, [, seconds]) => sum + seconds, 0);
-  console.log(`${name}: ${total.toFixed(2)} s of processor time`);
+  console.log(`${name}: ${found.tests} tests, ${found.roundTrips} round trips, ${total.toFixed(2)} s of processor time`);
   for (const [part, seconds] of parts) report(part, `${((100 * seconds) / total).toFixed(0)}%`);
 }

@@ -3,6 +3,8 @@ import type { SessionResult, TestRunner } from "../../services/verdict/runner/te
 import { survey } from "../../services/verdict/screening/survey.js";
 import type { Tree } from "../../services/verdict/tree/tree.js";
 
+const TOO_CHATTY = "it makes too many calls across the bridge";
+
 export interface BlackBoxRequest {
   readonly code: Tree;
   /** The tests that pass natively. */
@@ -16,6 +18,8 @@ export interface BlackBoxRequest {
 export interface BlackBoxRun {
   /** Why each wanted test that did not pass did not. */
   readonly failures: ReadonlyMap<string, string>;
+  /** The tests of the second run, which is the one that is timed. */
+  readonly judged: ReadonlySet<string>;
   readonly milliseconds: number;
 }
 
@@ -23,16 +27,22 @@ export interface BlackBoxRun {
 export async function runBlackBox(runner: TestRunner, request: BlackBoxRequest): Promise<BlackBoxRun> {
   const { code, wanted, only, stopChattyTests, seconds } = request;
   const session = { code, only, limits: { seconds, memoryMb: 4096 } };
-  const recorded = await survey(runner, { ...session, mode: { kind: "recording", stopChattyTests } });
-  const failures = troubles(recorded, wanted);
+  const recorded = await survey(runner, { ...session, mode: { kind: "recording", stopChattyTests: true } });
+  // To save time, a chatty test runs to its end only once. It must then pass with what was recorded of its start.
+  const isUnfinished = (id: string): boolean => !stopChattyTests && resultOf(recorded, id).uncrossable === TOO_CHATTY;
+  const failures = troubles(
+    recorded,
+    wanted.filter((id) => !isUnfinished(id)),
+  );
 
   // As with a patch, only what crossed in the first run is judged.
   const crossed = wanted.filter((id) => !failures.has(id));
-  if (crossed.length === 0) return { failures, milliseconds: recorded.milliseconds };
+  if (crossed.length === 0) return { failures, judged: new Set(), milliseconds: recorded.milliseconds };
   const mode = { kind: "judging", delegations: recorded.delegations } as const;
   const started = performance.now();
   const judged = await survey(runner, { ...session, only: crossed, mode });
-  return { failures: new Map([...failures, ...troubles(judged, crossed)]), milliseconds: performance.now() - started };
+  const milliseconds = performance.now() - started;
+  return { failures: new Map([...failures, ...troubles(judged, crossed)]), judged: new Set(crossed), milliseconds };
 }
 
 function troubles(session: SessionResult, ids: readonly string[]): Map<string, string> {

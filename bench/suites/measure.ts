@@ -47,10 +47,12 @@ export async function measure(folder: string, choices: Choices): Promise<Measure
     const { failures } = await runBlackBox(runner, { ...choices, code: task.repo, wanted: failed, only: failed });
     measurement = { native, failures };
   } else {
-    const { passed, milliseconds } = runNatively(task, environment, files);
+    const { passed, milliseconds, seconds } = runNatively(task, environment, files);
     const only = files.length > 0 ? passed : undefined;
     const run = await runBlackBox(runner, { ...choices, code: task.repo, wanted: passed, only });
-    const times = { native: milliseconds, blackBox: run.milliseconds };
+    // Both times are of the same tests.
+    const notJudged = Object.entries(seconds).reduce((sum, [id, spent]) => sum + (run.judged.has(id) ? 0 : spent), 0);
+    const times = { native: milliseconds - 1000 * notJudged, blackBox: run.milliseconds };
     measurement = { native: passed.length, failures: run.failures, milliseconds: times };
   }
   const lastRun: LastRun = { native: measurement.native, failed: [...measurement.failures.keys()] };

@@ -15,6 +15,8 @@ import { writeTree } from "../../services/verdict/tree/write-tree.js";
 export interface NativeRun {
   readonly passed: readonly string[];
   readonly milliseconds: number;
+  /** Of each test, whatever its outcome. */
+  readonly seconds: Readonly<Record<string, number>>;
 }
 
 const PLUGIN_FOLDER = fileURLToPath(new URL(".", import.meta.url));
@@ -44,8 +46,8 @@ export function runNatively(task: Task, environment: PythonEnvironment, files: r
     const started = performance.now();
     const run = spawnSync(python, ["-m", "pytest", ...options, ...paths], { cwd: repo, env, maxBuffer: 2 ** 28 });
     const milliseconds = performance.now() - started;
-    const passed = existsSync(passes) ? (JSON.parse(readFileSync(passes, "utf8")) as string[]) : [];
-    if (passed.length > 0) return { passed, milliseconds };
+    const listed = existsSync(passes) && (JSON.parse(readFileSync(passes, "utf8")) as Omit<NativeRun, "milliseconds">);
+    if (listed && listed.passed.length > 0) return { ...listed, milliseconds };
     const output = run.error?.message ?? `${run.stdout.toString()}${run.stderr.toString()}`.slice(-2000);
     const hint = "Name its `requirements` or `repo_tests` in a task.yaml in its folder.";
     throw new Refusal("SUITE_DOES_NOT_RUN", `No test passes with plain pytest.\n${output}`, { hint });

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from .allowed import is_test_case
 from .remote import Remote
+from .sent_classes import is_named
 from .test_code import TestCode
 
 if TYPE_CHECKING:
@@ -76,7 +77,7 @@ class ClassDecorators:
                 cell.cell_contents = result
             for label in ("__module__", "__qualname__"):
                 type.__setattr__(result, label, getattr(mirror, label))
-        if "<" not in mirror.__qualname__:
+        if is_named(mirror.__name__, mirror.__qualname__):
             self._remote.ask("settle", self._remote.aliases.of(mirror.__module__), mirror.__name__, result)
 
 

@@ -13,8 +13,10 @@ _LOOKING_INSIDE = {
     "dataclasses": ("asdict", "astuple", "fields", "is_dataclass", "replace"),
     "doctest": ("testmod",),
     "importlib": ("reload",),
-    "inspect": ("getsource", "getsourcelines", "isabstract")
-    + ("isasyncgenfunction", "iscoroutinefunction", "isgeneratorfunction"),
+    "inspect": (
+        *("getsource", "getsourcelines", "isabstract"),
+        *("isasyncgenfunction", "iscoroutinefunction", "isgeneratorfunction"),
+    ),
     "sys": ("getsizeof",),
     "typing": ("get_type_hints",),
 }

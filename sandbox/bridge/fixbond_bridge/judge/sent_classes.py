@@ -13,6 +13,11 @@ _NOT_SENT = frozenset(
 )
 
 
+def is_named(name: str, qualname: str) -> bool:
+    """Tell whether pickle could find a class by its qualified name."""
+    return "<" not in qualname and qualname.rpartition(".")[2] == name
+
+
 class SentClasses:
     def __init__(self, remote: Remote, tests: TestCode) -> None:
         self._remote, self._tests = remote, tests
@@ -20,7 +25,7 @@ class SentClasses:
 
     def send(self, name: str, bases: tuple[type, ...], namespace: dict[str, Any], keywords: dict[str, Any]) -> int:
         """Return the subject's number for the class."""
-        members, is_global = self._sendable(namespace), "<" not in namespace.get("__qualname__", "<")
+        members, is_global = self._sendable(namespace), is_named(name, namespace.get("__qualname__", "<"))
         number = self._remote.ask(
             "subclass", name, (*map(self._base, bases),), members, (*keywords.items(),), is_global
         )
