@@ -60,6 +60,8 @@ for (const name of listProjects(folder, picked)) {
   const found = await profile(join(folder, name), openHome(process.env));
   const parts = [...found.parts].sort(([, a], [, b]) => b - a);
   const total = parts.reduce((sum, [, seconds]) => sum + seconds, 0);
-  console.log(`${name}: ${found.tests} tests, ${found.roundTrips} round trips, ${total.toFixed(2)} s of processor time`);
+  console.log(
+    `${name}: ${found.tests} tests, ${found.roundTrips} round trips, ${total.toFixed(2)} s of processor time`,
+  );
   for (const [part, seconds] of parts) report(part, `${((100 * seconds) / total).toFixed(0)}%`);
 }

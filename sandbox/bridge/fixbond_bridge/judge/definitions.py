@@ -10,6 +10,7 @@ from typing import Any
 
 from ..wire.calls import Signature, describe_signature
 from ..wire.leaves import leaf_text
+from ..wire.specials import members_of
 from .library_names import LibraryNames
 from .remote import Remote
 from .test_code import steers_runner
@@ -56,12 +57,16 @@ class Definitions:
         """Return the alias of a function's or class's module, and whether pickle would find it there."""
         name = definition.__module__
         module = sys.modules.get(name) if type(name) is str else None
-        names = {} if module is None or self._is_proxy(module) else vars(module)
-        # `__set_name__` is given a class before the class has been bound to its name.
-        unbound = (
-            definition if definition.__qualname__ == definition.__name__ and isinstance(definition, type) else None
-        )
-        return self._aliases.of(name), names.get(definition.__name__, unbound) is definition
+        names: Any = {} if module is None or self._is_proxy(module) else vars(module)
+        if isinstance(definition, type):
+            # `__set_name__` is given a class before the class has been bound to its name.
+            unbound = definition if definition.__qualname__ == definition.__name__ else None
+            return self._aliases.of(name), names.get(definition.__name__, unbound) is definition
+        *scopes, last = definition.__qualname__.split(".")
+        for scope in scopes:
+            names = members_of(names[scope]) if issubclass(type(names.get(scope)), type) else {}
+        found = names.get(last)
+        return self._aliases.of(name), (found.__func__ if type(found) is staticmethod else found) is definition
 
     def signature(self, function: Any) -> Signature:
         parameters, annotations = describe_signature(function, reveal_defaults=False)

@@ -60,8 +60,12 @@ class Stubs:
             stub = getattr(self, f"_make_{tag}")(number, *parts)
             if number:
                 self._keep(number, stub)
-        if tag == "function" and parts[2]:
-            self._tag(number, stub, parts[2])
+        if tag == "function":
+            # Each time, since a decorator gets a function before that has its place or its attributes.
+            (_, qualname, _), home, tags = parts[:3]
+            settle(stub, qualname, home)
+            if tags:
+                self._tag(number, stub, tags)
         return stub
 
     def _tag(self, number: int, function: Any, tags: tuple[tuple[str, Any], ...]) -> None:
@@ -119,7 +123,6 @@ class Stubs:
         stub = build_stub_function(call, *shape)
         stub.__name__, stub.__qualname__, stub.__doc__ = labels
         stub.__module__ = home[0]
-        settle(stub, stub.__name__, home)
         return stub
 
     def stub_at(self, address: int) -> Any:
