@@ -66,7 +66,7 @@ _DISGUISES = _by_name(
     type({}.keys()),
     type({}.values()),
     type({}.items()),
-    *(type(make(sequence)) for make in (iter, reversed) for sequence in ([], (), range(0))),  # type: ignore[operator]
+    *map(type, (iter([0]), iter((0,)), iter(range(0)), reversed([0]), reversed((0,)))),
 )
 
 
