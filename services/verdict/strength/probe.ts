@@ -12,7 +12,7 @@ const eventSchema = z.discriminatedUnion("event", [
   z.object({ event: z.literal("reached"), lines: z.record(z.string(), z.array(z.int())) }),
 ]);
 
-/** The probe limits its own work. This is for a call that it cannot interrupt. */
+/** The probe limits its own work. This is for a busy host, and for code that waits. */
 const MORE_SECONDS = 60;
 
 export interface Probed {
@@ -39,7 +39,12 @@ export async function probe(study: Study, code: Tree, repeat?: readonly Trace[])
   const trees = repeat ? { base: new Map(), reference: new Map() } : edited;
   const session = { code, mode: { kind: "diagnosing" }, only, limits } as const;
   const { judge } = pytestPrograms(task)(session, { name: "strength.probe", orders, trees });
-  const run = await runAlone(workplace, judge, { ...limits, seconds: limits.seconds + MORE_SECONDS }, eventSchema);
+  const run = await runAlone(
+    workplace,
+    judge,
+    { seconds: limits.seconds + MORE_SECONDS, memoryMb: 2 * limits.memoryMb },
+    eventSchema,
+  );
   requireSound(run);
   return {
     traces: run.events.filter((event) => event.event === "trace"),

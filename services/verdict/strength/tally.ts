@@ -27,7 +27,7 @@ export function tally(
   const survivors = having("passed").map((attempt) => survivorOf(study.task.repo, attempt));
   const wrong = survivors.filter(({ evidence }) => evidence !== undefined);
   const caught = having("caught").length;
-  const undecided = attempts ? having("undecided", "timed-out").length : 1;
+  const undecided = attempts ? having("undecided").length : 1;
   const tried = caught + wrong.length;
 
   if (wrong[0]) {
@@ -38,7 +38,7 @@ export function tally(
     const left = attempts
       ? `${undecided} of ${attempts.length} wrong fixes were not tried to the end`
       : "No wrong fix was tried";
-    const suspects = having("undecided", "timed-out").filter(({ evidence }) => evidence !== undefined);
+    const suspects = having("undecided").filter(({ evidence }) => evidence !== undefined);
     const example = suspects[0]
       ? `\nThe hidden tests pass one in which ${suspects[0].fix.change}.\n${suspects[0].evidence}`
       : "";

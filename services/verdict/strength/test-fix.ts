@@ -5,8 +5,8 @@ import type { Session, SessionResult } from "../runner/test-runner.js";
 import type { Tree } from "../tree/tree.js";
 import type { Study } from "./study.js";
 
-/** The hidden tests get this much, and this many times what they take on the reference. */
-const SHORT_LIMIT = { seconds: 2, times: 4 };
+/** Tests get this much, and this many times what they take on the reference. */
+const SHORT_LIMIT = { seconds: 2, times: 5 };
 
 export type Outcome =
   | { readonly kind: "passed"; readonly milliseconds: number }
@@ -42,11 +42,16 @@ export function hiddenOnly({ tests }: Study): TestSets {
   return { hidden: tests.hidden, regression: [], inProcess: [] };
 }
 
-/** Most wrong fixes end here. One that hangs is caught only if it does so again beside a reference that has room. */
-export async function runHidden(study: Study, code: Tree, referenceMilliseconds: number): Promise<Outcome> {
+/** A fix that hangs must not use up the budget. It is caught if it does so again, beside a reference that has room. */
+export async function runBriefly(
+  study: Study,
+  code: Tree,
+  tests: TestSets,
+  referenceMilliseconds: number,
+): Promise<Outcome> {
   const short = SHORT_LIMIT.seconds + (SHORT_LIMIT.times * referenceMilliseconds) / 1000;
   const seconds = Math.min(short, study.limits.seconds);
-  const run = (tree: Tree): Promise<Outcome> => runTests(study, tree, hiddenOnly(study), seconds);
+  const run = (tree: Tree): Promise<Outcome> => runTests(study, tree, tests, seconds);
   const first = await run(code);
   if (first.kind !== "timed-out") return first;
   const [second, control] = await allEnded([run(code), run(study.reference)]);

@@ -5,7 +5,7 @@ import { type Behaviour, describeDifference } from "./behaviour.js";
 import type { WrongFix } from "./derive-fixes.js";
 import { probe } from "./probe.js";
 import type { Study } from "./study.js";
-import { type Outcome, runHidden, runTests } from "./test-fix.js";
+import { hiddenOnly, type Outcome, runBriefly } from "./test-fix.js";
 
 const UNREACHED = "No test notices the error, so none runs this part of the fix.";
 
@@ -38,7 +38,7 @@ export async function tryFixes(
   async function begin(attempt: Attempt): Promise<void> {
     const { kind, tree, hunk } = attempt.fix;
     if (kind === "mutation" && refactorings.has(hunk)) return void (attempt.outcome = { kind: "needless" });
-    const outcome = await runHidden(study, tree, hiddenMilliseconds);
+    const outcome = await runBriefly(study, tree, hiddenOnly(study), hiddenMilliseconds);
     if (outcome.kind !== "passed") return void (attempt.outcome = outcome);
     attempt.evidence = kind === "unreached" ? UNREACHED : await findEvidence(study, attempt.fix, behaviour);
     if (kind === "hunk" && !attempt.evidence) refactorings.add(hunk);
@@ -47,7 +47,7 @@ export async function tryFixes(
   }
 
   async function finish(attempt: Attempt): Promise<void> {
-    attempt.outcome = await runTests(study, attempt.fix.tree, study.tests, study.limits.seconds);
+    attempt.outcome = await runBriefly(study, attempt.fix.tree, study.tests, study.referenceMilliseconds);
   }
 
   let done = 0;

@@ -1,5 +1,7 @@
 """Runs in one process with the hidden tests, so it is never given a candidate."""
 
+import signal
+
 from ...bundle import install, receive_bundle
 from ...loading import begin_loading, end_loading
 
@@ -8,6 +10,8 @@ def main() -> None:
     bundle = receive_bundle()
     orders = bundle.orders
     install(bundle)
+    # Only a supervised child may be ended for its time.
+    signal.signal(signal.SIGVTALRM, signal.SIG_IGN)
 
     begin_loading()
     from ...runner.session import run_session

@@ -21,11 +21,12 @@ from .examples import examples_in
 from .instrument import HOOK
 from .recorder import Recorder, Sight, Variation
 from .scripts import Script, TestScripts, example_script, names_for_examples
+from .supervised import Job, run_supervised
 from .variants import in_turns, variants
 
 #: The seconds and sights that one run may take.
-_AS_WRITTEN, _SAMPLED, _VARIED = (3.0, 1000), (0.2, 1000), (0.2, 100)
-_HIDDEN_SECONDS, _REGRESSION_SECONDS, _VARYING_SECONDS, _REPLAY_SECONDS = 6.0, 1.0, 1.5, 12.0
+_AS_WRITTEN, _SAMPLED, _VARIED = (3.0, 1000), (0.2, 1000), (0.1, 100)
+_HIDDEN_SECONDS, _REGRESSION_SECONDS, _VARYING_SECONDS, _REPLAY_SECONDS = 6.0, 1.0, 2.0, 10.0
 _MOST_REGRESSION_TESTS, _MOST_VARIATIONS = 20, 1500
 
 Runs = Iterator[tuple[Script, Variation]]
@@ -62,8 +63,8 @@ class Prober(Reporter):
         emit("reached", lines={path: sorted(lines) for path, lines in self._calls.reached.items()})
 
         self._calls.is_watching = False
-        for script, variation in _for(_VARYING_SECONDS, islice(in_turns(rows), _MOST_VARIATIONS)):
-            self._report(script, variation, self._run(script, variation, _VARIED))
+        runs = islice(in_turns(rows), _MOST_VARIATIONS)
+        run_supervised([self._job(script, variation) for script, variation in runs], _VARYING_SECONDS)
 
     def _regression_rows(self, items: dict[str, pytest.Item]) -> Iterator[Runs]:
         """The repo's tests have inputs for changed functions that no hidden test calls."""
@@ -82,11 +83,12 @@ class Prober(Reporter):
         return in_turns([[(script, Variation(site, at)) for at in range(count)] for site, count in counts.items()])
 
     def _replay(self, scripts: dict[str, Script]) -> None:
-        for id, varied in _for(_REPLAY_SECONDS, iter(self._orders["replay"])):
-            if script := scripts.get(id):
-                variation = varied and Variation(*varied)
-                allowance = _VARIED if variation else _AS_WRITTEN if id in self._orders["hidden"] else _SAMPLED
-                self._report(script, variation, self._run(script, variation, allowance))
+        runs = [(scripts[id], varied and Variation(*varied)) for id, varied in self._orders["replay"] if id in scripts]
+        run_supervised([self._job(script, variation) for script, variation in runs], _REPLAY_SECONDS)
+
+    def _job(self, script: Script, variation: Variation | None) -> Job:
+        allowance = _VARIED if variation else _AS_WRITTEN if script.id in self._orders["hidden"] else _SAMPLED
+        return lambda: self._report(script, variation, self._run(script, variation, allowance))
 
     def _run(self, script: Script, variation: Variation | None, allowance: tuple[float, int]) -> Recorder:
         recorder = Recorder(variation, *allowance, self._calls)

@@ -15,7 +15,9 @@ from .descriptions import describe, literal
 from .variants import variants
 
 #: A wait on the clock is given this many times the processor time.
-_WALL_FACTOR = 10
+_WALL_FACTOR = 20
+#: How long a supervised run has to heed an interruption, before its process is ended.
+_GRACE_SECONDS = 0.2
 
 
 class Variation(NamedTuple):
@@ -48,7 +50,11 @@ class Recorder:
 
     @contextlib.contextmanager
     def whole(self) -> Iterator[None]:
-        timers = {signal.ITIMER_PROF: self._seconds, signal.ITIMER_REAL: self._seconds * _WALL_FACTOR}
+        timers = {
+            signal.ITIMER_PROF: self._seconds,
+            signal.ITIMER_REAL: self._seconds * _WALL_FACTOR,
+            signal.ITIMER_VIRTUAL: self._seconds + _GRACE_SECONDS,
+        }
         for number in (signal.SIGPROF, signal.SIGALRM):
             signal.signal(number, self._interrupt)
         self._is_running = True
