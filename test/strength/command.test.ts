@@ -7,7 +7,7 @@ import { weakTaskFolder } from "./tasks.js";
 
 it("measures strength once it is wanted, shows survivors that get PASS, and does not repeat the work", async () => {
   const folder = weakTaskFolder();
-  expect((await fixbond(["screen", folder])).stdout).toContain("Strength: not measured.");
+  expect((await fixbond(["screen", folder])).stdout).toContain("The tests were not tried on wrong fixes.");
 
   const measured = await fixbond(["screen", folder, "--json", "--strength-seconds", "200"]);
   const { admitted, strength, survivors, diagnostics, digest } = JSON.parse(measured.stdout);
@@ -27,7 +27,7 @@ it("measures strength once it is wanted, shows survivors that get PASS, and does
 
   const env = { FIXBOND_STRENGTH_SECONDS: "500" };
   const shown = await fixbond(["screen", folder], { env });
-  expect(shown.stdout).toContain("Strength: the tests catch 7 of 11 wrong fixes.");
+  expect(shown.stdout).toContain("The tests catch 7 of 11 wrong fixes.");
   expect(shown.stdout).toContain(survivors[0].patch);
   const checked = await fixbond(["check", folder, "-"], { env, input: survivors[0].patch });
   expect(checked.stdout).toMatch(/^PASS[^]*\[WEAK_TESTS\]/);

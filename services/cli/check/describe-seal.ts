@@ -1,6 +1,7 @@
+import { describeStrength } from "../../../verifier-js/words/fairness.js";
 import type { Seal } from "../../verdict/screening/seal.js";
 import { diagnosticLines } from "../output.js";
-import { describeStrength, describeSurvivors } from "./describe-strength.js";
+import { describeSurvivors } from "./describe-survivors.js";
 
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
@@ -15,7 +16,7 @@ export function describeSeal(seal: Seal): string[] {
     `Admitted${files.reference === null ? " as unproven" : ""}: ${counted(tests.hidden.length, "hidden test")}, ` +
       `${counted(tests.regression.length, "regression test")}${alone}.`,
     `A run may take ${limits.seconds} s and ${limits.memoryMb} MB.`,
-    ...(files.reference === null ? [] : [`Strength: ${describeStrength(strength)}.`]),
+    ...(files.reference === null ? [] : [`The tests ${describeStrength(strength ?? null)}.`]),
     ...(findings.length > 0 ? ["", ...findings] : []),
     ...describeSurvivors(survivors),
   ];

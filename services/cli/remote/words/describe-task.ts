@@ -1,6 +1,7 @@
+import { describeStrength } from "../../../../verifier-js/words/fairness.js";
 import type { TaskView } from "../../../client/index.js";
 import { counted } from "../../check/describe-seal.js";
-import { describeStrength, describeSurvivors } from "../../check/describe-strength.js";
+import { describeSurvivors } from "../../check/describe-survivors.js";
 import { rows } from "../../escrow/words/quantities.js";
 import { diagnosticLines } from "../../output.js";
 import { oneLine } from "./table.js";
@@ -18,7 +19,7 @@ export function describeTask({ id, title, state, digest, proven, approvedAt, scr
       Limits:
         admitted &&
         `${admitted.limits.seconds} s and ${admitted.limits.memoryMb} MB for each of ${counted(admitted.runs, "run")}`,
-      Strength: admitted && proven ? describeStrength(admitted.strength) : null,
+      Strength: admitted && proven ? `the tests ${describeStrength(admitted.strength ?? null)}` : null,
       Tests:
         admitted && `${counted(own, "regression test")}, and ${counted(admitted.tests.hidden.length, "hidden test")}:`,
     }),

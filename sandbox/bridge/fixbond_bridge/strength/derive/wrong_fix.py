@@ -1,6 +1,7 @@
 """The form of a derived fix, and what makes one worth trying."""
 
 import ast
+import builtins
 from typing import Literal, NamedTuple
 
 from ..changes import Change
@@ -35,7 +36,7 @@ def is_coherent(text: str, change: Change) -> bool:
 
 def _undefined(tree: ast.Module) -> set[str]:
     used: set[str] = set()
-    defined: set[str] = set()
+    defined = set(vars(builtins))
     for node in ast.walk(tree):
         match node:
             case ast.Name(name, context) | ast.Attribute(_, name, context):

@@ -21,7 +21,10 @@ _MOST_MUTATIONS = 40
 def wrong_fixes(bundle: Bundle) -> Iterator[tuple[dict[str, Any], dict[str, bytes]]]:
     """Yield each fix's description and files. The trees hold only what the reference or an example touches."""
     orders = bundle.orders
-    trees = {name: {file.path: file.content for file in bundle.trees[name]} for name in ("base", "reference")}
+    trees = {
+        name: {path: content for path, _, content in files if path.endswith(".py")}
+        for name, files in bundle.trees.items()
+    }
     changes = changes_of(bundle.trees["base"], bundle.trees["reference"])
     hunks = list(islice((hunk for path, change in changes.items() for hunk in hunks_of(path, change)), _MOST_HUNKS))
 
@@ -37,7 +40,8 @@ def wrong_fixes(bundle: Bundle) -> Iterator[tuple[dict[str, Any], dict[str, byte
         spared.setdefault(hunk.path, set()).update(lines_of(statement))
 
     # Screening has tried the base and the reference themselves.
-    seen = [{**trees["reference"], **trees["base"]}, {**trees["base"], **trees["reference"]}]
+    starts = {"base": trees["reference"] | trees["base"], "reference": trees["base"] | trees["reference"]}
+    seen = [starts["reference"]] if orders["changesData"] else list(starts.values())
     for fix in chain(
         special_cases(orders["calls"], orders["change"], trees["base"], changes),
         without_each(hunks if len(hunks) > 1 or orders["changesData"] else []),
@@ -48,6 +52,6 @@ def wrong_fixes(bundle: Bundle) -> Iterator[tuple[dict[str, Any], dict[str, byte
         files = {
             path: text.encode(Source.encoding_of(start[path]), "backslashreplace") for path, text in fix.texts.items()
         }
-        if (whole := {**seen[fix.start == "reference"], **files}) not in seen:
+        if (whole := starts[fix.start] | files) not in seen:
             seen.append(whole)
             yield {"kind": fix.kind, "change": fix.change, "start": fix.start, "hunk": fix.hunk}, files

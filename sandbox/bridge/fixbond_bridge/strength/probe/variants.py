@@ -59,8 +59,12 @@ def _near_text(text: str) -> Iterator[str]:
 
 def _with_other_word(text: str, word: re.Match[str]) -> Iterator[str]:
     old = word[0]
-    numbers = (str(abs(number)) for number in _near(int(old), 0)) if old.isdecimal() else None
-    for new in numbers or (old + "x", old.swapcase(), ""):
+    if old.isdecimal():
+        others = [str(abs(number)) for number in _near(int(old), 0)]
+    else:
+        # Capitals among other words are likely a keyword, without which the text would be nonsense.
+        others = [old.lower()] if old.isupper() and " " in text else [old + "x", old.swapcase(), ""]
+    for new in others:
         yield text[: word.start()] + new + text[word.end() :]
 
 

@@ -1,11 +1,4 @@
-import type { Strength, Survivor } from "../../verdict/strength/strength.js";
-
-export function describeStrength(strength: Strength | undefined): string {
-  if (!strength) return "not measured";
-  const { tried, caught, undecided } = strength;
-  if (tried === 0) return `no wrong fix could be ${undecided > 0 ? "tried in time" : "derived"}`;
-  return `the tests catch ${caught} of ${tried} wrong ${tried === 1 ? "fix" : "fixes"}`;
-}
+import type { Survivor } from "../../verdict/strength/strength.js";
 
 /** A diff is not indented, so that it applies as it is copied. */
 export function describeSurvivors(survivors: readonly Survivor[]): string[] {
