@@ -70,7 +70,7 @@ it("derives fixes that compile, differ from the reference and the base, and appl
     ...host,
     lock: await resolveEnvironment({ ...host, ...task.settings }),
   });
-  const calls = [{ path: "m.py", function: "f0", condition: "a == 1", result: null, before: 0 }];
+  const calls = [{ path: "m.py", function: "f0", condition: "str(a) == '1'", result: null, before: 0 }];
   const kinds = new Set<string>();
 
   const property = fc.asyncProperty(fc.tuple(body, body), fc.tuple(body, body), saved, async (old, fixed, save) => {
@@ -82,7 +82,8 @@ it("derives fixes that compile, differ from the reference and the base, and appl
       report: "f1",
       workplace: { ...host, environment },
     };
-    const fixes = await deriveFixes(study, { change: "one example", calls }, {});
+    const { fixes, isWhole } = await deriveFixes(study, { change: "one example", calls }, {});
+    expect(isWhole).toBe(true);
     const [before, after, ...derived] = syntaxOf(
       [base, reference, ...fixes.map(({ tree }) => tree)].map((tree) => tree.get("m.py")!.content),
     );

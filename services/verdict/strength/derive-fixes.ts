@@ -24,7 +24,13 @@ export interface WrongFix extends Pick<z.infer<typeof eventSchema>, "kind" | "ch
   readonly tree: Tree;
 }
 
-/** The most telling come first. Python is parsed in a sandbox, by the task's own interpreter. */
+export interface Derived {
+  /** The most telling come first. */
+  readonly fixes: readonly WrongFix[];
+  readonly isWhole: boolean;
+}
+
+/** Python is parsed in a sandbox, by the task's own interpreter. */
 export async function deriveFixes(
   {
     task: { repo },
@@ -35,7 +41,7 @@ export async function deriveFixes(
   }: Pick<Study, "task" | "reference" | "edited" | "report" | "workplace">,
   example: BugExample,
   reached: Probed["reached"],
-): Promise<WrongFix[]> {
+): Promise<Derived> {
   const data = [...edited.base].filter(([path]) => !path.endsWith(".py") && !INERT.test(path) && reference.has(path));
   const called = [...repo].filter(([path]) => example.calls.some((call) => call.path === path));
   const orders = { ...example, report, reached, changesData: data.length > 0 };
@@ -58,5 +64,6 @@ export async function deriveFixes(
     tree: new Map(reference).set(path, entry),
   }));
   const isMutation = ({ kind }: WrongFix): boolean => kind === "mutation";
-  return [...ofCode.filter((fix) => !isMutation(fix)), ...ofData, ...ofCode.filter(isMutation)];
+  const fixes = [...ofCode.filter((fix) => !isMutation(fix)), ...ofData, ...ofCode.filter(isMutation)];
+  return { fixes, isWhole: run.ending.kind === "exited" && run.ending.status === 0 };
 }

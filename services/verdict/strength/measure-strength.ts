@@ -2,12 +2,12 @@ import type { Progress } from "../progress.js";
 import type { Findings } from "../screening/findings.js";
 import { Behaviour } from "./behaviour.js";
 import { bugExample } from "./bug-example.js";
-import { deriveFixes } from "./derive-fixes.js";
+import { type Derived, deriveFixes } from "./derive-fixes.js";
 import { probe } from "./probe.js";
 import type { Study } from "./study.js";
 import { type Measured, tally } from "./tally.js";
 import { allEnded, hiddenOnly, runTests } from "./test-fix.js";
-import { type Attempt, tryFixes } from "./try-fixes.js";
+import { type Attempt, tryFixes, type Yardstick } from "./try-fixes.js";
 
 export interface StrengthRequest {
   readonly seconds: number;
@@ -29,7 +29,8 @@ export async function measureStrength(
   };
   let attempts: Attempt[] | undefined;
   try {
-    const { fixes, ...yardstick } = await prepare(timed);
+    const { fixes, isWhole, ...yardstick } = await prepare(timed);
+    if (!isWhole) findings.add("STRENGTH_INCOMPLETE", "Not all wrong fixes could be derived from the reference.");
     attempts = fixes.map((fix) => ({ fix, outcome: { kind: "undecided" } }));
     await tryFixes(timed, attempts, { ...yardstick, millisecondsLeft: () => end - performance.now() }, progress);
   } catch (error) {
@@ -39,7 +40,7 @@ export async function measureStrength(
   return tally(study, attempts, seconds, findings);
 }
 
-async function prepare(study: Study) {
+async function prepare(study: Study): Promise<Derived & Omit<Yardstick, "millisecondsLeft">> {
   const { reference, task, limits } = study;
   const [explored, control] = await allEnded([
     probe(study, reference),
@@ -52,9 +53,9 @@ async function prepare(study: Study) {
     probe(study, task.repo, asWritten),
   ]);
   const behaviour = new Behaviour(explored.traces, again.traces);
-  const fixes = await deriveFixes(study, bugExample(behaviour.differences(onBase.traces)), explored.reached);
+  const derived = await deriveFixes(study, bugExample(behaviour.differences(onBase.traces)), explored.reached);
   return {
-    fixes,
+    ...derived,
     behaviour,
     hiddenMilliseconds: control.kind === "passed" ? control.milliseconds : limits.seconds * 1000,
   };

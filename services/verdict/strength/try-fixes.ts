@@ -1,12 +1,14 @@
 import type { Progress } from "../progress.js";
 import { sideBySide } from "../runner/side-by-side.js";
 import { SandboxFault } from "../screening/survey.js";
-import { type Behaviour, describeDifference } from "./behaviour.js";
+import { type Behaviour, describeDifference, type Difference } from "./behaviour.js";
 import type { WrongFix } from "./derive-fixes.js";
 import { probe } from "./probe.js";
 import type { Study } from "./study.js";
 import { hiddenOnly, type Outcome, runBriefly } from "./test-fix.js";
+import type { Trace } from "./trace.js";
 
+const DIFFERENCES_CHECKED = 5;
 const UNREACHED = "No test notices the error, so none runs this part of the fix.";
 
 /** What is known of one wrong fix so far. */
@@ -76,7 +78,11 @@ export async function tryFixes(
   );
 }
 
+/** A difference must show again in a new process, since a test that reads the clock sees a busy host too. */
 async function findEvidence(study: Study, { tree }: WrongFix, behaviour: Behaviour): Promise<string | undefined> {
-  const [difference] = behaviour.differences((await probe(study, tree, behaviour.traces)).traces);
-  return difference && describeDifference(difference);
+  const look = async (traces: readonly Trace[]): Promise<Difference[]> =>
+    traces.length === 0 ? [] : behaviour.differences((await probe(study, tree, traces)).traces);
+  const first = (await look(behaviour.traces)).slice(0, DIFFERENCES_CHECKED);
+  const again = (await look(first.map(({ trace }) => trace))).map(describeDifference);
+  return first.map(describeDifference).find((words) => again.includes(words));
 }
