@@ -37,7 +37,12 @@ const FINDINGS = {
   EXCLUSION_UNUSED: ["warning", "Check its spelling against the test's id."],
   NO_REGRESSION_TESTS: ["warning", "Nothing would notice a patch that breaks what works. Check `repo_tests`."],
   TASK_UNPROVEN: ["warning", "A patch that passes everything is held for a reviewer. Add reference.patch to prove it."],
+  UNSTATED_REQUIREMENT: [
+    "warning",
+    "A right fix could not know it. State it in bug.md, or let the test do without it.",
+  ],
   WEAK_TESTS: ["warning", "Add hidden tests with other inputs, until each wrong fix that screening shows fails."],
+  UNSTATED_NOT_CHECKED: ["note", "See for yourself that bug.md gives every new name and text that the tests need."],
   STRENGTH_INCOMPLETE: ["note", "The strength counts only the others. Narrow `repo_tests`, or allow more seconds."],
   REFERENCE_EDITS_TESTS: ["note", "Tests always come from repo/ and hidden/."],
   REPO_TESTS_IN_PROCESS: ["note", "They can fail a patch, but receipts count their passes apart."],

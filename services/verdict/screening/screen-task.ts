@@ -15,6 +15,7 @@ import type { Measured } from "../strength/tally.js";
 import type { Task } from "../task/task.js";
 import { testLayout } from "../task/test-layout.js";
 import type { Tree } from "../tree/tree.js";
+import { checkUnstated } from "../unstated/check-unstated.js";
 import { checkKnownFixes, knownFixesOf } from "./check-known-fixes.js";
 import { Findings } from "./findings.js";
 import { deriveLimits } from "./limits.js";
@@ -45,9 +46,12 @@ export async function screenWithRuns(task: Task, host: Host): Promise<{ seal: Se
       const environment = await buildEnvironment({ ...context, lock });
       const workplace = { ...host, sandbox: stretched(host.sandbox), environment };
       const runner = pytestRunner(task, workplace);
-      screened = await screenTests({ task, reference, runner, findings, progress: host.progress });
-      if (screened)
+      const screening = { task, reference, runner, findings, progress: host.progress };
+      screened = await screenTests(screening);
+      if (screened) {
+        await checkUnstated(screening, screened, workplace);
         await checkKnownFixes(fixes, { task, seal: makeSeal(task, findings, lock, screened), findings }, host);
+      }
       if (screened && reference && seconds > 0 && !findings.hasError) {
         const study = studyOf(task, reference, screened, workplace);
         measured = await measureStrength(study, { seconds, findings, progress: host.progress });
