@@ -51,6 +51,21 @@ def test_option(): assert lib.double(100, ceiling=100) == 200
   ]);
 });
 
+it("sees a name that only conftest.py imports", async () => {
+  const task = taskOf({
+    repo: { "lib.py": BASE, "tests/test_own.py": OWN },
+    fixed: { "lib.py": "from factors import TWO\ndef double(n): return n * TWO\n", "factors.py": "TWO = 2\n" },
+    hidden: {
+      "tests/new/conftest.py": "import pytest, factors\n@pytest.fixture\ndef four(): return 4\n",
+      "tests/new/test_new.py": "import lib\ndef test_two(four): assert lib.double(2) == four\n",
+    },
+  });
+  const { diagnostics } = await screenTask(task, await openHost());
+  expect(diagnostics.filter(({ code }) => code.startsWith("UNSTATED"))).toMatchObject([
+    { path: "tests/new/test_new.py::test_two", message: expect.stringContaining('needs the module "factors"') },
+  ]);
+});
+
 it("clears suspects that no test needs, and those that a library defines", async () => {
   const fixed = `
 import collections, json
@@ -102,6 +117,7 @@ it("starts no sandbox unless the reference brings in a word of the hidden files,
     ["return spare", "n.spare = 1", "x.spare", true],
     ["    n,", "    n,\n    spare=1", "f(1, spare=2)", true],
     ["return spare", "raise E('spare seats')", "match='spare'", true],
+    ["return spare", "raise E('人数过多')", "match='过多'", true],
     ["return spare", "raise E('it overflows')", "match=r'\\b[Oo]verflow'", true],
   ];
   const saving = fc.constantFrom<(text: string) => string>(

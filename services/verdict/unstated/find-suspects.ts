@@ -10,7 +10,7 @@ import { toUtf8 } from "../tree/to-utf8.js";
 import type { Tree } from "../tree/tree.js";
 
 /** Each costs a run of the hidden tests. */
-export const MOST_SUSPECTS = 20;
+const MOST_SUSPECTS = 20;
 const LIMITS = { seconds: 120, memoryMb: 2048 };
 
 /** Text by path, to be laid over the reference. Null removes the file. */

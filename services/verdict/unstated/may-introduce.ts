@@ -1,10 +1,13 @@
+import { MIB } from "../tree/limits.js";
 import { toUtf8 } from "../tree/to-utf8.js";
 import type { Tree } from "../tree/tree.js";
 
-const WORD = /[\p{L}\p{N}]+/gu;
+/** As in `fixbond_bridge.unstated`: each character of a script without spaces is a word, and a huge file has none. */
+const WORD = /[\u0e00-\u0e7f\u3040-\u9fff]|[^\P{L}\u0e00-\u0e7f\u3040-\u9fff]+/gu;
+const MOST_BYTES = MIB;
 const NAME = /\.?[\p{L}_][\p{L}\p{N}_]*/gu;
 /** A line on which a word may be new to its function although the file has it elsewhere. */
-const SIGNATURE_OR_TEXT = /\bdef\b|["']|,\s*(?:#.*)?$|^\w+(?:=|: )|\w=\S*\)(?::| ->)/;
+const SIGNATURE_OR_TEXT = /\bdef\b|["']|,\s*(?:#.*)?$|^\w+(?:=|: )|\w=\S{0,80}\)(?::| ->)/;
 const SYNTAX = new Set(
   "and as assert class def else for from if import in is lambda none not or raise return self with".split(" "),
 );
@@ -14,16 +17,19 @@ const SYNTAX = new Set(
  * hidden files' own lines have. `fixed` holds the modules that the reference writes.
  */
 export function mayIntroduce({ repo, hidden }: { repo: Tree; hidden: Tree }, fixed: Tree): boolean {
-  const introduced = new Set([...fixed.keys()].flatMap((path) => introducedIn(path, repo, fixed)).flatMap(wordsOf));
-  const isWanted = (word: string): boolean => {
-    if (SYNTAX.has(word)) return false;
-    // A test may ask for a word's stem.
-    return introduced.has(word) || (word.length > 4 && [...introduced].some((one) => one.startsWith(word)));
-  };
-  return [...hidden.keys()].some((path) => {
-    const own = without(linesOf(hidden, path), linesOf(repo, path));
-    return [...new Set(own.flatMap((line) => [...wordsOf(line), ...wordsOf(asMatched(line))]))].some(isWanted);
-  });
+  const words = [...fixed.keys()].flatMap((path) => introducedIn(path, repo, fixed)).flatMap(wordsOf);
+  const introduced = new Set([...new Set(words)].filter((word) => !SYNTAX.has(word)).flatMap(withStems));
+  if (introduced.size === 0) return false;
+  return [...hidden.keys()].some((path) =>
+    without(linesOf(hidden, path), linesOf(repo, path)).some((line) =>
+      wordsOf(`${line} ${asMatched(line)}`).some((word) => introduced.has(word)),
+    ),
+  );
+}
+
+/** A test may ask for only the start of a word. */
+function withStems(word: string): string[] {
+  return [word, ...Array.from({ length: Math.min(word.length, 20) - 5 }, (_, more) => word.slice(0, 5 + more))];
 }
 
 function introducedIn(path: string, repo: Tree, fixed: Tree): string[] {
@@ -37,7 +43,8 @@ function introducedIn(path: string, repo: Tree, fixed: Tree): string[] {
 }
 
 function linesOf(tree: Tree, path: string): string[] {
-  const content = tree.get(path)?.content ?? Buffer.alloc(0);
+  const content = tree.get(path)?.content;
+  if (content === undefined || content.length > MOST_BYTES) return [];
   return (toUtf8(content)?.bytes.toString() ?? "").split(/[\r\n]+/).map((line) => line.trim());
 }
 
