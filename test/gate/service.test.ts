@@ -71,7 +71,14 @@ async function conclude(job: TestJob) {
 
 test("a worker may ask for its work and report on it, and for nothing else", () => {
   const allowed = ACTION_TYPES.filter((type) => ACTIONS[type].roles.includes("worker"));
-  expect(allowed).toEqual(["task.screen", "task.seal", "candidate.run", "evidence.submit"]);
+  expect(allowed).toEqual([
+    "task.screen",
+    "task.seal",
+    "candidate.run",
+    "evidence.submit",
+    "challenge.run",
+    "challenge.report",
+  ]);
 });
 
 describe("screening", () => {

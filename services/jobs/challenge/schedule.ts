@@ -101,7 +101,8 @@ async function openSchedule(where: QueueSettings, tick: (() => Promise<void>) | 
       { connection: consumer.connection },
       consumer.factory,
     );
-    closers.push(() => worker.close(true).finally(() => consumer.close()));
+    // Unforced, it would wait for a Redis that is down. Forced, it leaves PostgreSQL's hour-long timer running.
+    closers.push(() => worker.close(Boolean(where.redisUrl)).finally(() => consumer.close()));
     worker.on("error", ignore);
     return { queue, close };
   } catch (error) {

@@ -34,6 +34,14 @@ export function confinement(run: Runner, unseen: readonly string[], short = fals
 
   if (short) return;
 
+  test("gets the hash seed that it asks for, although a fork could not", async () => {
+    const args = ["-c", "import sys; print(sys.flags.hash_randomization, hash('seed'))"];
+    const printed = async (hashSeed: number) =>
+      (await run({ judge: { args, input: new Uint8Array(), preload: "random", hashSeed } })).output.judge;
+    const [first, again, other] = [await printed(7), await printed(7), await printed(2 ** 32 - 1)];
+    expect([first[0], again === first, other === first]).toEqual(["1", true, false]);
+  });
+
   test("starts in empty folders with only pinned variables", async () => {
     expect(await look("start")).toEqual({
       variables: {

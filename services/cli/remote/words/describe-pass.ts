@@ -29,7 +29,7 @@ const OUTCOMES = {
 export function describePass(pass: PassView): string[] {
   const { id, confirmed, contradicted, unsure, challenges, leftOver } = pass;
   if (leftOver === 0 && challenges.length === 0) {
-    return ["There is nothing to challenge: no admitted task that is neither erased nor refuted already."];
+    return ["There is nothing to challenge. A pass takes the admitted tasks that are neither erased nor refuted."];
   }
   const unlisted = confirmed + contradicted + unsure - challenges.length;
   const time = `${duration(Math.round(pass.spent))} of a budget of ${duration(pass.budget)}`;
