@@ -18,6 +18,7 @@ it("gives a liar nothing more through a test's classes", async () => {
     ["test_names_of_an_instances_class", "passes"],
     ["test_function_of_a_method", "doubted"],
     ["test_names_of_a_test_case", "passes"],
+    ["test_private_member_of_a_test_cases_base", "passes"],
     ["test_equality_from_a_decorator[plain]", "fails"],
     ["test_equality_from_a_decorator[generous]", "doubted"],
   ]);

@@ -112,7 +112,7 @@ class Callbacks:
     def _look_into_class(self, operation: str, cls: Any, name: Any = "") -> tuple[Any, ...]:
         """Give what `getattr` could, but as the class holds it. A list of the names would spare the subject a guess."""
         grant = self._grants.find(cls)
-        if grant is None or not (shows_members(self._grants, cls) and type(name) is str and self._is_in_reach(cls)):
+        if grant is None or type(name) is not str or not self._is_in_reach(cls):
             self._refuse(TypeError, "look into a class that this test did not give it")
             return ()
         members = specials.members_of(cls)
@@ -123,9 +123,12 @@ class Callbacks:
         self._refuse(TypeError, f"list the members of {cls.__name__}")
         return ()
 
-    def _is_in_reach(self, cls: type) -> bool:
+    def _is_in_reach(self, cls: Any) -> bool:
+        """A base comes with its subclass, unless that is a test case, whose private names stay closed."""
         grant = self._grants.find(cls)
-        return grant is not None and (grant.usable or any(map(self._is_in_reach, type.__subclasses__(cls))))
+        if grant is None or not shows_members(self._grants, cls):
+            return False
+        return grant.usable or any(map(self._is_in_reach, type.__subclasses__(cls)))
 
     def _checked_method(self, target: Any, name: str) -> Callable[..., Any] | None:
         """asyncio needs two methods that call whatever they are given. They call only what the subject could."""
