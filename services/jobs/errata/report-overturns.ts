@@ -10,10 +10,10 @@ export async function reportOverturns(parts: Pick<Parts, "db" | "gate">, signal?
     .selectFrom("jobs")
     .select(["id", "task", "verdict", "hold", "outcome"])
     .where(overturned)
-    .where(({ not, exists, selectFrom }) =>
-      not(
-        exists(
-          selectFrom("gate_errata").select("job").whereRef("job", "=", "jobs.id").where("source", "=", "reviewer"),
+    .where((row) =>
+      row.not(
+        row.exists(
+          row.selectFrom("gate_errata").select("job").whereRef("job", "=", "jobs.id").where("source", "=", "reviewer"),
         ),
       ),
     )
