@@ -24,6 +24,8 @@ it("measures strength once it is wanted, shows survivors that get PASS, and does
     evidence: expect.stringContaining("`split(-100, 3)` gives [-34, -33, -33] on the reference"),
     patch: expect.stringContaining("+    share, extra = divmod(total, people)\n"),
   });
+  // It is as right as the reference, so it has no evidence and is not counted.
+  expect(survivors).toContainEqual({ change: expect.stringContaining("`total <= 0`"), patch: expect.any(String) });
 
   const env = { FIXBOND_STRENGTH_SECONDS: "500" };
   const shown = await fixbond(["screen", folder], { env });

@@ -9,6 +9,7 @@ import { applyPatch } from "../../services/verdict/patch/apply-patch.js";
 import { deriveFixes } from "../../services/verdict/strength/derive-fixes.js";
 import { makeTextPatch } from "../../services/verdict/task/authoring/make-patch.js";
 import { treeDigest } from "../../services/verdict/tree/tree.js";
+import { ALL_TESTS } from "../support/slow.js";
 import { openHost, taskOf, withFiles } from "../support/tasks.js";
 
 const { expression } = fc.letrec<{ expression: string }>((tie) => ({
@@ -93,6 +94,6 @@ it("derives fixes that compile, differ from the reference and the base, and appl
       expect(treeDigest(applyPatch(base, Buffer.from(makeTextPatch(base, tree))).tree)).toBe(treeDigest(tree));
     }
   });
-  await fc.assert(property, { seed: 1, numRuns: 8 });
+  await fc.assert(property, { seed: 1, numRuns: ALL_TESTS ? 30 : 4 });
   expect([...kinds].sort()).toEqual(["hunk", "mutation", "special-case", "unreached"]);
 });

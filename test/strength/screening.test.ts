@@ -33,15 +33,18 @@ const tidy = (body: string) => `def tidy(text):\n    return ${body}\n`;
 const stripping = (lines: string[], report?: string) => moduleTask(tidy("text"), tidy("text.strip()"), lines, report);
 
 describe("wrong fixes", () => {
-  it("do not warn of the example's tests, although two mutants that are as right as the reference pass", async () => {
-    const seal = await measure(loadTask(BILLSPLIT));
-    expect(codesOf(seal)).toEqual([]);
-    expect(seal.strength).toMatchObject({ tried: 11, caught: 11, undecided: 0 });
-    expect(seal.survivors).toEqual([
-      { change: expect.stringContaining("`total < 0` becomes `total <= 0`"), patch: expect.any(String) },
-      { change: expect.stringContaining("`0` becomes `1`"), patch: expect.any(String) },
-    ]);
-  });
+  it.runIf(ALL_TESTS)(
+    "do not warn of the example's tests, although two mutants that are as right as the reference pass",
+    async () => {
+      const seal = await measure(loadTask(BILLSPLIT));
+      expect(codesOf(seal)).toEqual([]);
+      expect(seal.strength).toMatchObject({ tried: 11, caught: 11, undecided: 0 });
+      expect(seal.survivors).toEqual([
+        { change: expect.stringContaining("`total < 0` becomes `total <= 0`"), patch: expect.any(String) },
+        { change: expect.stringContaining("`0` becomes `1`"), patch: expect.any(String) },
+      ]);
+    },
+  );
 
   it("leave out each hunk, but not one of documentation or imports, and spare a refactoring", async () => {
     const base = [
@@ -153,7 +156,7 @@ describe("trouble on the host", () => {
     expect((await measure(task, { sandbox: failing })).strength).toMatchObject({ caught: 0, undecided: 1 });
   });
 
-  it("says that the budget ran out, and screens again only for a larger one", async () => {
+  it.runIf(ALL_TESTS)("says that the budget ran out, and screens again only for a larger one", async () => {
     const slow = stripping(["import time; time.sleep(0.6)", "assert tidy(' a') == 'a'"]);
     const host = { ...(await openHost()), strengthSeconds: 1 };
     const seal = await sealOf(slow, host);
