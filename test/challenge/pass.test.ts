@@ -2,6 +2,7 @@
 import { sql } from "kysely";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { NO_DIGEST } from "../../services/gate/actions/value-types.js";
+import { challengeForGate } from "../../services/gate/tasks/challenge-for-gate.js";
 import { advancePasses } from "../../services/jobs/challenge/advance-pass.js";
 import { correctNext } from "../../services/jobs/challenge/correct.js";
 import { AS_SERVICE } from "../../services/jobs/context-of.js";
@@ -9,9 +10,12 @@ import { takeLease } from "../../services/jobs/queue/leases.js";
 import { readEntries } from "../../services/journal/read-entries.js";
 import { up } from "../../services/store/migrations/014-beliefs.js";
 import { confidenceOf, tagOf } from "../../services/verdict/beliefs/rules.js";
+import { decisionDigest, decisionOf } from "../../verifier-js/format/decision.js";
 import { refusalOf } from "../gate/world.js";
 import { until } from "../queue/coordinator.js";
 import { runHere } from "../remote/run-here.js";
+import { ALL_TESTS } from "../support/slow.js";
+import { openHost } from "../support/tasks.js";
 import { type Behaviour, failing, HIDDEN } from "./behaviour.js";
 import { endToEndTest } from "./end-to-end.js";
 import { openScene, type Scene } from "./scene.js";
@@ -58,74 +62,77 @@ test("a pass takes live verdicts first and then the oldest beliefs, stops at its
   expect(next.challenges.map(({ task, job }) => job ?? task)[0]).toBe(newer);
 });
 
-test("a flaky test freezes, holds or owns up to each verdict that rests on it, once, and ends the task's jobs", async () => {
-  const { operator, owner, db, service } = scene;
-  const task = await scene.task();
-  const settled = await scene.judged(task, {}, { disputeWindow: 60 });
-  await service.skip(61);
-  await scene.reaches(settled, { outcome: "pay" });
-  const disputed = await scene.judged(task);
-  await owner.client.disputeJob({ job: disputed, body: { statement: "No." } });
-  const failed = await scene.judged(task, failing(HIDDEN));
+test.runIf(ALL_TESTS)(
+  "a flaky test freezes, holds or owns up to each verdict that rests on it, once, and ends the task's jobs",
+  async () => {
+    const { operator, owner, db, service } = scene;
+    const task = await scene.task();
+    const settled = await scene.judged(task, {}, { disputeWindow: 60 });
+    await service.skip(61);
+    await scene.reaches(settled, { outcome: "pay" });
+    const disputed = await scene.judged(task);
+    await owner.client.disputeJob({ job: disputed, body: { statement: "No." } });
+    const failed = await scene.judged(task, failing(HIDDEN));
 
-  // These are left to the test: one as its settlement is signed, and one as only its receipt is.
-  const [signed, drafted] = [await signUpTo(task, "settlement"), await signUpTo(task, "receipt")];
-  const running = await scene.submit(task);
-  const reportRun = await scene.run();
+    // These are left to the test: one as its settlement is signed, and one as only its receipt is.
+    const [signed, drafted] = [await signUpTo(task, "settlement"), await signUpTo(task, "receipt")];
+    const running = await scene.submit(task);
+    const reportRun = await scene.run();
 
-  const started = await operator.startPass({ body: { task } });
-  const held = await scene.hold();
-  const runs = await held.runs(flaky);
-  expect(await refusalOf(held.send(runs, await service.party("worker")))).toBe("RULES_BROKEN");
-  expect(await refusalOf(held.send([{ ...runs[0], tests: [{ ...runs[0]!.tests[0], id: "x" }] }]))).toBe(
-    "REPORT_MISMATCH",
-  );
-  await Promise.all([held.send(runs), held.send(runs)]);
-  const fates = async () => {
-    const [challenge] = (await operator.getPass({ pass: started.id })).challenges;
-    return Object.fromEntries(challenge!.corrections.map(({ job, outcome }) => [job, outcome]));
-  };
-  expect((await scene.ended(started)).challenges).toMatchObject([
-    { reason: "TEST_FLAKY", beliefs: { contradicted: 1 } },
-  ]);
-  const known = { [settled]: "settled", [disputed]: "frozen", [failed]: "frozen" };
-  await until(async () => expect(await fates()).toEqual({ ...known, [signed.job]: null }));
+    const started = await operator.startPass({ body: { task } });
+    const held = await scene.hold();
+    const runs = await held.runs(flaky);
+    expect(await refusalOf(held.send(runs, await service.party("worker")))).toBe("RULES_BROKEN");
+    expect(await refusalOf(held.send([{ ...runs[0], tests: [{ ...runs[0]!.tests[0], id: "x" }] }]))).toBe(
+      "REPORT_MISMATCH",
+    );
+    await Promise.all([held.send(runs), held.send(runs)]);
+    const fates = async () => {
+      const [challenge] = (await operator.getPass({ pass: started.id })).challenges;
+      return Object.fromEntries(challenge!.corrections.map(({ job, outcome }) => [job, outcome]));
+    };
+    expect((await scene.ended(started)).challenges).toMatchObject([
+      { reason: "TEST_FLAKY", beliefs: { contradicted: 1 } },
+    ]);
+    const known = { [settled]: "settled", [disputed]: "frozen", [failed]: "frozen" };
+    await until(async () => expect(await fates()).toEqual({ ...known, [signed.job]: null }));
 
-  await db.updateTable("jobs").set({ leased_until: null }).where("id", "=", signed.job).execute();
-  await scene.reaches(signed.job, { state: "held", hold: "freeze", verdict: "PASS" });
-  const settling = service.parts.gate.act({ type: "settlement.sign", parameters: drafted, context: AS_SERVICE });
-  expect(await refusalOf(settling)).toBe("RULES_BROKEN verdict_rests_on_facts");
-  await reportRun();
-  await scene.reaches(running.id, { state: "held", verdict: "INCONCLUSIVE", reason: "BELIEF_NOT_FACT" });
-  expect(await refusalOf(owner.client.openJob({ body: { task, bounty: "1" } }))).toBe("TASK_REFUTED");
+    await db.updateTable("jobs").set({ leased_until: null }).where("id", "=", signed.job).execute();
+    await scene.reaches(signed.job, { state: "held", hold: "freeze", verdict: "PASS" });
+    const settling = service.parts.gate.act({ type: "settlement.sign", parameters: drafted, context: AS_SERVICE });
+    expect(await refusalOf(settling)).toBe("RULES_BROKEN verdict_rests_on_facts");
+    await reportRun();
+    await scene.reaches(running.id, { state: "held", verdict: "INCONCLUSIVE", reason: "BELIEF_NOT_FACT" });
+    expect(await refusalOf(owner.client.openJob({ body: { task, bounty: "1" } }))).toBe("TASK_REFUTED");
 
-  // As after a crash just before each was marked as done.
-  await until(async () => expect(await fates()).toEqual({ ...known, [signed.job]: "frozen" }));
-  await db
-    .updateTable("corrections")
-    .set({ outcome: null, due_at: new Date(0) })
-    .where("challenge", "=", held.id)
-    .execute();
-  await Promise.all([correctNext(service.parts), correctNext(service.parts)]);
-  await until(async () => expect(await fates()).toEqual({ ...known, [signed.job]: "frozen" }));
-  const digest = (await owner.client.getTask({ task })).digest!;
-  expect((await operator.listErrata({ task: digest })).items).toHaveLength(4);
-  const freezes = (await readEntries(db)).filter(({ action_type }) => action_type === "job.freeze");
-  expect(freezes.filter(({ target_resource }) => target_resource === `job:${failed}`)).toHaveLength(1);
+    // As after a crash just before each was marked as done.
+    await until(async () => expect(await fates()).toEqual({ ...known, [signed.job]: "frozen" }));
+    await db
+      .updateTable("corrections")
+      .set({ outcome: null, due_at: new Date(0) })
+      .where("challenge", "=", held.id)
+      .execute();
+    await Promise.all([correctNext(service.parts), correctNext(service.parts)]);
+    await until(async () => expect(await fates()).toEqual({ ...known, [signed.job]: "frozen" }));
+    const digest = (await owner.client.getTask({ task })).digest!;
+    expect((await operator.listErrata({ task: digest })).items).toHaveLength(4);
+    const freezes = (await readEntries(db)).filter(({ action_type }) => action_type === "job.freeze");
+    expect(freezes.filter(({ target_resource }) => target_resource === `job:${failed}`)).toHaveLength(1);
 
-  const { beliefs } = await scene.reviewer.client.getHold({ job: failed });
-  expect(beliefs[0]).toMatchObject({
-    test: HIDDEN,
-    tag: "noise",
-    history: [{ source: "screening" }, { finding: "flaky" }],
-  });
-  expect(beliefs.flatMap(({ job }) => job ?? [])).toEqual([failed]);
-  expect((await scene.beliefs(task, operator))[0]).toMatchObject({ test: null, tag: "noise" });
-  expect(await scene.pass({ task })).toMatchObject({ challenges: [], leftOver: 0 });
-  expect(new TextDecoder().decode(await operator.getMetrics())).toMatch(
-    /fixbond_challenges_total{result="contradicted"} [1-9]/,
-  );
-});
+    const { beliefs } = await scene.reviewer.client.getHold({ job: failed });
+    expect(beliefs[0]).toMatchObject({
+      test: HIDDEN,
+      tag: "noise",
+      history: [{ source: "screening" }, { finding: "flaky" }],
+    });
+    expect(beliefs.flatMap(({ job }) => job ?? [])).toEqual([failed]);
+    expect((await scene.beliefs(task, operator))[0]).toMatchObject({ test: null, tag: "noise" });
+    expect(await scene.pass({ task })).toMatchObject({ challenges: [], leftOver: 0 });
+    expect(new TextDecoder().decode(await operator.getMetrics())).toMatch(
+      /fixbond_challenges_total{result="contradicted"} [1-9]/,
+    );
+  },
+);
 
 /** Takes a job from the service's drivers, and has the gate sign that far. */
 async function signUpTo(task: string, last: "receipt" | "settlement") {
@@ -147,7 +154,7 @@ async function signUpTo(task: string, last: "receipt" | "settlement") {
   return parameters;
 }
 
-test("a verdict that does not reproduce freezes its own job, and leaves the task alone", async () => {
+test.runIf(ALL_TESTS)("a verdict that does not reproduce freezes its own job, and leaves the task alone", async () => {
   const task = await scene.task();
   const [job, other] = [await scene.judged(task), await scene.judged(task)];
   const { challenges } = await scene.pass({ job }, undefined, (run) => run.tree === "candidate" && failing(HIDDEN));
@@ -157,19 +164,31 @@ test("a verdict that does not reproduce freezes its own job, and leaves the task
   ]);
   expect([(await scene.job(job)).hold, (await scene.job(other)).hold]).toEqual(["freeze", null]);
   await scene.owner.client.openJob({ body: { task, bounty: "1" } });
+
+  const { terms, receipt } = await scene.job(job);
+  const decision = { job, receipt: receipt!, outcome: "pay", reasonText: "It is right.", signature: "" } as const;
+  const signature = await scene.reviewer.signer.signDigest(decisionDigest(terms, decisionOf(decision)));
+  await scene.reviewer.client.postDecision({ job, body: { ...decision, signature } });
+  expect((await scene.beliefs(task)).filter((belief) => belief.job === job)).toMatchObject([
+    { claim: "verdict_reproduces", tag: "noise" },
+    { claim: "decision_right", tag: "hypothesis", source: "reviewer" },
+  ]);
 });
 
-test("a refuted task with no verdict gets an erratum of its own, and keeps no test's name once erased", async () => {
-  const task = await scene.task();
-  const [challenge] = (await scene.pass({ task }, flaky)).challenges;
-  const { items } = await scene.operator.listErrata({ task: challenge!.digest });
-  expect(items).toMatchObject([
-    { id: challenge!.corrections[0]!.erratum, erratum: { reason: "TEST_FLAKY", receipt: null } },
-  ]);
-  await scene.owner.client.eraseTask({ task });
-  expect((await scene.beliefs(task))[0]).toMatchObject({ test: null, tag: "noise" });
-  expect(await refusalOf(scene.pass({ task }))).toBe("TASK_ERASED");
-});
+test.runIf(ALL_TESTS)(
+  "a refuted task with no verdict gets an erratum of its own, and keeps no test's name once erased",
+  async () => {
+    const task = await scene.task();
+    const [challenge] = (await scene.pass({ task }, flaky)).challenges;
+    const { items } = await scene.operator.listErrata({ task: challenge!.digest });
+    expect(items).toMatchObject([
+      { id: challenge!.corrections[0]!.erratum, erratum: { reason: "TEST_FLAKY", receipt: null } },
+    ]);
+    await scene.owner.client.eraseTask({ task });
+    expect((await scene.beliefs(task))[0]).toMatchObject({ test: null, tag: "noise" });
+    expect(await refusalOf(scene.pass({ task }))).toBe("TASK_ERASED");
+  },
+);
 
 test("a fault, a time-out, a lost environment, a lost worker and an erasure change no belief", async () => {
   const task = await scene.task();
@@ -177,7 +196,10 @@ test("a fault, a time-out, a lost environment, a lost worker and an erasure chan
   const troubles: Record<string, (held: Held) => Promise<unknown>> = {
     SANDBOX_FAULT: (held) => held.report(() => ({ ending: "sandbox_fault" })),
     RUNS_UNTELLING: (held) => held.report(() => ({ ending: "time_limit", tests: { [HIDDEN]: null, "r.py::a": null } })),
-    ENVIRONMENT_UNAVAILABLE: (held) => held.send([]),
+    async ENVIRONMENT_UNAVAILABLE({ material: { sealed, patch }, send }) {
+      const seal = { ...sealed.seal, environment: { python: "3.99.0", packages: [] } };
+      return send((await challengeForGate({ ...sealed, seal }, "screening", patch, await openHost())).runs);
+    },
     async ABANDONED({ id, lease }) {
       await scene.db.updateTable("work").set({ attempts: 10 }).where("id", "=", id).execute();
       await scene.worker.client.giveUpLease({ body: { ...lease, reason: "failed" } });
@@ -195,7 +217,7 @@ test("a fault, a time-out, a lost environment, a lost worker and an erasure chan
   expect([shown.status, JSON.parse(shown.stdout)]).toMatchObject([2, { unsure: 1 }]);
 });
 
-test("a challenge waits behind paying work, and gives its worker up to it", async () => {
+test.runIf(ALL_TESTS)("a challenge waits behind paying work, and gives its worker up to it", async () => {
   const { db, worker, service } = scene;
   const started = await scene.operator.startPass({ body: { task: await scene.task() } });
   const { id } = await until(() => db.selectFrom("work").select("id").executeTakeFirstOrThrow());
@@ -215,7 +237,7 @@ test("a challenge waits behind paying work, and gives its worker up to it", asyn
   expect([again.material.attempt, (await scene.ended(started)).confirmed]).toEqual([2, 1]);
 });
 
-test("a replay goes only to a sandbox that the job's terms accept", async () => {
+test.runIf(ALL_TESTS)("a replay goes only to a sandbox that the job's terms accept", async () => {
   const { db, service, worker } = scene;
   const strong = await service.party("worker");
   await strong.client.greetService({ body: { sandbox: "container" } });
