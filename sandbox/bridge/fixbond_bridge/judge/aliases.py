@@ -8,6 +8,7 @@ from typing import Any
 from .ledger import Ledger
 
 _MODULE = re.compile(r"\btests_\d+_\b")
+_UNQUOTED_WORD = re.compile(r"""(?<![\w'"/])\w+(?![\w'"])""")
 _ADDRESSED = re.compile(r"<(?:function \S+|tests_\d+_\.\S+ object) at 0x([0-9a-f]{1,16})>")
 
 
@@ -27,6 +28,16 @@ class Aliases:
         """The classes around a method may name a test too."""
         scope, _, name = true_name.rpartition(".")
         return f"{self.of(scope)}.{name}" if scope and "<" not in scope else name
+
+    def conceal(self, text: Any, modules: frozenset[str]) -> Any:
+        """Python names the scopes around an object in its `repr`, and in the error for a wrong call."""
+        if type(text) is not str or not ("<" in text or "(" in text):
+            return text
+        scopes = self._ledger.test.partition("[")[0].split("::")[1:]
+        concealed = _UNQUOTED_WORD.sub(
+            lambda it: self.of(it[0]) if it[0] in scopes or it[0] in modules else it[0], text
+        )
+        return concealed if concealed != text and self._ledger.is_new("true names in a repr") else text
 
     def restore(self, text: Any) -> Any:
         """A test may pass the text back, so this is done only in a test where it was done for the reference."""

@@ -106,7 +106,8 @@ class Allowed:
 
     def can_read(self, target: Any, name: str) -> bool:
         cls = target if isinstance(target, type) else type(target)
-        if self.is_sealed(cls):
+        # `mro` would give the class and its bases as if the test had passed them.
+        if self.is_sealed(cls) or (name == "mro" and cls is target):
             return False
         if name in _LABELS:
             return True

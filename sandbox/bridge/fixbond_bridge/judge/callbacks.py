@@ -30,7 +30,9 @@ _Pickler = pickle.Pickler
 class Callbacks:
     def __init__(self, grants: Grants, tests: TestCode, remote: Remote) -> None:
         self._grants, self._allowed, self._tests, self._ledger = grants, grants.allowed, tests, remote.ledger
-        self._deep_copies = remote.deep_copies
+        self._deep_copies, self._aliases = remote.deep_copies, remote.aliases
+        stems = (os.path.basename(path).removesuffix(".py") for path in tests.files)
+        self._modules = frozenset(stem for stem in stems if stem.startswith("test_") or stem.endswith("_test"))
         #: What each file has warned of, for the filters that show a warning once.
         self._warned: dict[str, dict[Any, Any]] = {}
         self._on_targets: dict[str, Callable[..., Any]] = {
@@ -63,6 +65,8 @@ class Callbacks:
             return self._on_targets[operation](grant, *arguments[1:])
         except BaseException as error:
             note_failure(self._ledger, error)
+            if type(error) in (TypeError, ValueError) and len(error.args) == 1:
+                error.args = (self._aliases.conceal(error.args[0], self._modules),)
             raise
 
     def _refuse(self, kind: type[Exception], attempt: str, *, changes: bool = False) -> Exception:
@@ -93,7 +97,9 @@ class Callbacks:
             # `contextlib` takes nothing but a true traceback.
             flat = (*flat[:3], None)
         getter: Any = specials.special_of(type(method), "__get__")
-        return apply(method if getter is None else getter(method, target, cls), *flat)
+        result = apply(method if getter is None else getter(method, target, cls), *flat)
+        is_repr = name == "__repr__" or (name in ("__str__", "__format__") and type(method) is not types.FunctionType)
+        return self._aliases.conceal(result, self._modules) if is_repr else result
 
     def _get(self, grant: Grant, name: str) -> Any:
         if type(name) is str and (checked := self._checked_method(grant.value, name)):

@@ -31,6 +31,7 @@ class _Construction:
     arguments: list[str]
     #: What other objects held just before it, by their numbers.
     states: dict[int, State]
+    is_compared: bool = False
 
     @property
     def fact(self) -> str:
@@ -73,7 +74,11 @@ class Commitments:
         if not others:
             return None
         numbers = (self._numbers[id(other)] for other in others)
-        states = dict(zip(numbers, states_of(self._ask, ledger, others), strict=True))
+        try:
+            states = dict(zip(numbers, states_of(self._ask, ledger, others), strict=True))
+        except Exception:
+            # The test did not ask for this, so it must not fail by it. The comparison then finds nothing held.
+            return None
         return _Construction(need, [*islice(leaves_of(values), MAX_LEAVES)], states)
 
     def _find(self, left: Any, right: Any) -> Iterator[tuple[_Construction, State]]:
@@ -86,13 +91,19 @@ class Commitments:
     def is_broken(self, need: str, left: Any, right: Any) -> bool:
         """Tell whether one of two equal objects held the other's arguments in time only with the reference."""
         self._counts[need] += 1
+        found = [(construction, state, construction.is_compared) for construction, state in self._find(left, right)]
+        for construction, _, _ in found:
+            construction.is_compared = True
         if self._counts[need] > _MAX_COMPARISONS_AT_A_LINE:
             return False
         fact = f"held beforehand {self._counts[need]}"
-        held = any(self._holds(construction, state) for construction, state in self._find(left, right))
+        # A liar could bring back the two objects of an earlier comparison, which it had right.
+        repeats = [is_repeat for construction, state, is_repeat in found if self._holds(construction, state)]
+        held = "no" if not repeats else "again" if all(repeats) else "yes"
         if self._ledger.recording:
-            self._ledger.record(need, fact, "yes" if held else "no")
-        return not held and self._ledger.facts(need).get(fact) == ["yes"]
+            self._ledger.record(need, fact, held)
+        seen = self._ledger.facts(need).get(fact, ["no"])
+        return held != "yes" and held not in seen and "no" not in seen
 
     def _holds(self, construction: _Construction, state: State) -> bool:
         arguments = construction.arguments

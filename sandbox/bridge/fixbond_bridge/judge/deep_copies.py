@@ -16,8 +16,15 @@ class DeepCopies:
     def of_proxy(self, proxy: Any, memo: dict[Any, Any]) -> Any:
         if _KEY not in memo:
             memo[_KEY] = self._ask("begin_copying")
-            self._memos[id(memo[_KEY])] = memo
-        return self._ask("deep_copy", proxy, memo[_KEY])
+        key = id(memo[_KEY])
+        is_outermost = key not in self._memos
+        self._memos[key] = memo
+        try:
+            return self._ask("deep_copy", proxy, memo[_KEY])
+        finally:
+            # Afterwards, the memo would lead the subject to the copies that the test keeps to compare with.
+            if is_outermost:
+                self._memos.pop(key, None)
 
     def of_own(self, value: Any, copying: Any) -> Any:
         return copy.deepcopy(value, self._memos.setdefault(id(copying), {_KEY: copying}))

@@ -5,6 +5,7 @@ import io
 import itertools
 import pickle
 import types
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -57,15 +58,29 @@ class Grants:
         self._this_test: dict[int, Grant] = {}
         self._numbers = itertools.count(1)
         self._revoked: list[int] = []
+        #: By `id`, the classes that the subject has sent as values in this test.
+        self._handed_back: Counter[int] = Counter()
 
     def get(self, number: int) -> Any:
         return self._by_number[number].value
+
+    def take_back(self, number: int) -> Any:
+        value = self.get(number)
+        if issubclass(type(value), type):
+            self._handed_back[id(value)] += 1
+        return value
+
+    def note_target(self, value: Any) -> None:
+        """What a request acts on is not kept anywhere, so it does not count as handed back."""
+        if self._handed_back.get(id(value)):
+            self._handed_back[id(value)] -= 1
 
     def find(self, value: Any) -> Grant | None:
         return self._by_identity.get(id(value))
 
     def revoke(self) -> None:
         ended, self._this_test = self._this_test, {}
+        self._handed_back.clear()
         for grant in ended.values():
             if grant.lasting:
                 continue
@@ -97,7 +112,9 @@ class Grants:
             return ["named", self.grant(value, usable=False).number, *name]
         if issubclass(cls, type):
             grant = self.grant(value, usable=True)
-            grant.passed = True
+            # The subject could store an instance's class on that instance, and read it as if the test had passed it.
+            if not (grant.passed or (self._handed_back[id(value)] and self._ledger.is_new("pass a class back"))):
+                grant.passed = True
             return ["class", grant.number]
         if cls is types.FunctionType or cls is Shown:
             function = value.function if cls is Shown else value

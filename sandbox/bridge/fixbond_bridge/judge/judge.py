@@ -57,8 +57,8 @@ class Judge:
             raise self.ledger.cannot_cross(str(error)) from None
         except StopIteration:
             # It would quietly end a `map` or a `filter` over the cases.
-            is_call = operation in ("call", "call_method") or (operation == "invoke" and arguments[1] == "__call__")
-            if is_call and self.ledger.is_new("StopIteration from a call"):
+            is_step = operation == "invoke" and arguments[1] in ("__next__", "send", "throw")
+            if not is_step and self.ledger.is_new("StopIteration from a call"):
                 self.ledger.flag("a call raises StopIteration, as it does not with the reference", doubted=True)
             raise
 
@@ -83,9 +83,7 @@ class Judge:
         self.peer.identities.switch(False)
         self.grants.revoke()
         self.peer.links.outdate()
-        self.proxies.kept = None
-        self.proxies.remote.commitments.end_test()
-        self.proxies.remote.deep_copies.end_test()
+        self.proxies.end_test()
         self.allowance, self.last_raised = sys.maxsize, ""
 
     def write_handle(self, value: Any, writer: Writer) -> Node:
@@ -110,12 +108,14 @@ class Judge:
             return marker(node[1])
         if node[0] in TAGS:
             return self._arrays.make(node[0], *reader.read_all(node[1:]))
-        return self.grants.get(node[1]) if node[0] == "yours" else self.proxies.read(node, reader)
+        return self.grants.take_back(node[1]) if node[0] == "yours" else self.proxies.read(node, reader)
 
     def perform(self, operation: str, arguments: list[Any]) -> Any:
         # The subject needs a description to read the very exception that stops the test.
         if self.allowance < 0 and operation != "describe":
             self._stop_chatter()
+        if arguments:
+            self.grants.note_target(arguments[0])
         if operation == "steer_task":
             return self._loops.steer_task(*arguments)
         if operation == "shared_context":

@@ -108,7 +108,7 @@ class Members:
 
         def forward(proxy: Any, /, *args: Any, **kwargs: Any) -> Any:
             flat = flatten(args, kwargs) if kwargs else (None, *args)
-            if name == "__call__" and type(proxy) is original.mirror:
+            if name == "__call__" and specials.special_of(type(proxy), name) is forward:
                 if len(args) == 1 and issubclass(type(args[0]), type) and not kwargs:
                     return self._decorators.call(proxy, args[0], sys._getframe(1))
                 return ask("call", proxy, *flat)

@@ -1,6 +1,5 @@
 """The subject's objects as the judge holds them."""
 
-import itertools
 import weakref
 from collections import deque
 from collections.abc import Callable
@@ -52,8 +51,15 @@ class Proxies:
         return id(value) in self._numbers
 
     def _newest(self, count: int) -> list[Any]:
-        recent = [*itertools.islice(reversed(self._held.values()), count)]
+        # In one step, which neither the collector nor another thread can come between.
+        recent = [*self._held.values()][-count:]
         return [proxy for held in recent if (proxy := held.find()) is not None]
+
+    def end_test(self) -> None:
+        self.kept = None
+        self.remote.commitments.end_test()
+        self.remote.deep_copies.end_test()
+        self._mirrors.sent.end_test()
 
     def take_notices(self) -> list[Notice]:
         self.remote.drains.interrupt()

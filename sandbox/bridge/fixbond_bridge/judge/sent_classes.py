@@ -22,6 +22,7 @@ class SentClasses:
     def __init__(self, remote: Remote, tests: TestCode) -> None:
         self._remote, self._tests = remote, tests
         self._mixins: dict[type, Any] = {}
+        self._lent: list[type] = []
 
     def send(self, name: str, bases: tuple[type, ...], namespace: dict[str, Any], keywords: dict[str, Any]) -> int:
         """Return the subject's number for the class."""
@@ -33,6 +34,12 @@ class SentClasses:
             raise self._remote.ledger.cannot_cross("the subject did not build a test's class")
         return number
 
+    def end_test(self) -> None:
+        """A mixin's methods were lent for one test, so the next must send it anew."""
+        for base in self._lent:
+            self._mixins.pop(base, None)
+        self._lent.clear()
+
     def is_mixin(self, base: type) -> bool:
         return not self._remote.holds(base) and self._tests.owns_module(base.__module__)
 
@@ -42,6 +49,8 @@ class SentClasses:
         if base not in self._mixins:
             definition = (base.__name__, (*map(self._base, base.__bases__),), dict(self._sendable(vars(base))))
             self._mixins[base] = self._remote.ask("call_named", "builtins", "type", None, *definition)
+            if self._remote.ledger.test:
+                self._lent.append(base)
         return self._mixins[base]
 
     def _sendable(self, namespace: Any) -> tuple[tuple[str, Any], ...]:
