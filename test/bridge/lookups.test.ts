@@ -23,3 +23,20 @@ it("stops a chatty repo test in the middle of a callback, and goes on to the nex
     ...[...result.tests.values()].map(({ outcome, uncrossable }) => [outcome, uncrossable]),
   ]).toEqual(["completed", ["failed", "it makes too many calls across the bridge"], ["passed", undefined]]);
 });
+
+it("marks a chatty repo test on an event loop, and leaves none of its tasks waiting", async () => {
+  const library = "import asyncio\nasync def spin():\n    for _ in range(11000): await asyncio.sleep(0)\n";
+  const tests = [
+    "import asyncio, lib",
+    "async def main(): await lib.start()",
+    "def test_long(): asyncio.run(main())",
+  ].join("\n");
+  const start = "def start(): return asyncio.create_task(spin())\n";
+  const task = taskOf({ repo: { "lib.py": library + start, "test_lib.py": tests }, hidden: {} });
+  const mode = { kind: "recording", stopChattyTests: true } as const;
+  const { ending, tests: results } = await (await runnerFor(task)).run({ code: task.repo, limits: LIMITS, mode });
+  expect([ending, results.get("test_lib.py::test_long")?.uncrossable]).toEqual([
+    "completed",
+    "it makes too many calls across the bridge",
+  ]);
+});

@@ -52,6 +52,10 @@ class EventLoops:
     def has_guest(self) -> bool:
         return self._thread.guest is not None
 
+    @property
+    def is_running(self) -> bool:
+        return self._asyncio is not None and self._asyncio.events._get_running_loop() is not None
+
     def take_notices(self) -> list[Notice]:
         # This is the last part of asyncio to load.
         if "asyncio.unix_events" not in _MODULES:

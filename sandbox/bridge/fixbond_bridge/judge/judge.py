@@ -1,7 +1,7 @@
 """The judge's end of the bridge."""
 
 import sys
-from typing import Any, NoReturn
+from typing import Any
 
 from ..runner.events import emit
 from ..wire.arrays import TAGS, Arrays
@@ -62,9 +62,12 @@ class Judge:
                 self.ledger.flag("a call raises StopIteration, as it does not with the reference", doubted=True)
             raise
 
-    def _stop_chatter(self) -> NoReturn:
+    def _stop_chatter(self) -> None:
         self.ledger.cannot_cross("it makes too many calls across the bridge")
-        raise TooChatty
+        if not self._loops.is_running:
+            raise TooChatty
+        # A callback that was cut short could leave a task waiting for ever. So the test goes on, with its mark.
+        self.allowance = _SPARE_MESSAGES
 
     def catch_up(self) -> None:
         """Exchange what is waiting to be said: the work of the subject's own threads, or a teardown's changes."""
