@@ -39,9 +39,10 @@ export async function checkKnownFixes(
   { task, seal, findings }: { task: Task; seal: Seal; findings: Findings },
   { home, sandbox, progress, signal }: Host,
 ): Promise<void> {
+  // Judging's own steps would speak of "the patch".
+  const host = { home, sandbox, signal, progress: { step: () => undefined, count: progress.count.bind(progress) } };
   for (const { folder, path, candidate } of fixes) {
-    const step = (): void => progress.step(`Screening: judging ${path}`);
-    const host = { home, sandbox, signal, progress: { step, count: progress.count.bind(progress) } };
+    progress.step(`Screening: judging ${path}`);
     const { judgement, trials } = await judgeCandidate(task, seal, candidate, host);
     const { verdict, reason } = judgement.decision;
     const failures = failuresOf(seal, trials);
