@@ -4,6 +4,7 @@ import { journalledPolicy, type PolicySource } from "./door/journalled-policy.js
 import { offerCheckpoints } from "./door/offer-checkpoints.js";
 import { orUnsure } from "./door/or-unsure.js";
 import type { Gate, GateParts, Results } from "./gate.js";
+import { countOldWarnings } from "./tasks/count-old-warnings.js";
 
 export interface GateOptions extends GateParts {
   /** Such as `{ read: () => readPolicyFolder(folder) }`. It is read again while the gate is open. */
@@ -14,6 +15,7 @@ export interface GateOptions extends GateParts {
 
 /** Any number of gates, in any number of processes, may share a database. Throws UnsoundPolicy for a bad policy. */
 export async function openGate({ policy: source, witnesses, ...parts }: GateOptions): Promise<Gate> {
+  await countOldWarnings(parts);
   const offers = await offerCheckpoints(parts, witnesses);
   const policy = await journalledPolicy(parts.journal, source);
   const door = new Door({ ...parts, secondCheck: orUnsure(parts.secondCheck) }, () => policy.current());

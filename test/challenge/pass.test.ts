@@ -78,6 +78,8 @@ test.runIf(ALL_TESTS)(
     const [signed, drafted] = [await signUpTo(task, "settlement"), await signUpTo(task, "receipt")];
     const running = await scene.submit(task);
     const reportRun = await scene.run();
+    const open = await owner.client.openJob({ body: { task, bounty: "100" } });
+    await owner.client.fundJob({ job: open.id, body: {} });
 
     const started = await operator.startPass({ body: { task } });
     const held = await scene.hold();
@@ -104,6 +106,7 @@ test.runIf(ALL_TESTS)(
     await reportRun();
     await scene.reaches(running.id, { state: "held", verdict: "INCONCLUSIVE", reason: "BELIEF_NOT_FACT" });
     expect(await refusalOf(owner.client.openJob({ body: { task, bounty: "1" } }))).toBe("TASK_REFUTED");
+    expect(await refusalOf(running.agent.client.claimJob({ job: open.id }))).toBe("TASK_REFUTED");
 
     // As after a crash just before each was marked as done.
     await until(async () => expect(await fates()).toEqual({ ...known, [signed.job]: "frozen" }));

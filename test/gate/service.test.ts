@@ -11,7 +11,9 @@ import { showHold } from "../../services/gate/steps/review-job.js";
 import { abandonRuns, startRun, submitEvidence } from "../../services/gate/steps/run-job.js";
 import { abandonScreening, sealTask, startScreening, uploadTask } from "../../services/gate/steps/screen-upload.js";
 import { showFix } from "../../services/gate/steps/show-fix.js";
+import { createTask } from "../../services/gate/steps/work-here.js";
 import type { RunReport } from "../../services/gate/tasks/interfaces.js";
+import { fairnessOf } from "../../services/verdict/screening/fairness.js";
 import { loadTask } from "../../services/verdict/task/load-task.js";
 import type { Task } from "../../services/verdict/task/task.js";
 import { checkStatement } from "../../verifier-js/checks/statement.js";
@@ -242,6 +244,16 @@ test("an approval counts for every receipt that is drafted after it, and changes
   expect((await conclude(after)).task.approved).toBe(true);
   expect((await conclude(before)).task).toMatchObject({ approved: false, strength: null, warnings: 0 });
   expect((await issueReceipt(gate, AS.service, before.id)).text).toBe(text);
+});
+
+test("a task that was sealed before warnings were counted needs approval like any other", async () => {
+  const { digest: task, seal } = await createTask(gate, AS.client, files, screenOnce);
+  const { warnings } = fairnessOf(seal);
+  expect(warnings).toBeGreaterThan(0);
+  await world.db.updateTable("gate_tasks").set({ warnings: 0, counted: false }).where("task", "=", task).execute();
+  const upgraded = await world.anotherGate();
+  expect(await findUploadedTask(world.db, task)).toMatchObject({ warnings });
+  expect(await refusalOf(signTerms(upgraded, AS.client, world.termsWith({ task })))).toBe("TASK_NOT_APPROVED");
 });
 
 test("the client gets the fix once the PASS is posted, and nobody else does", async () => {

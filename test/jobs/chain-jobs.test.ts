@@ -1,5 +1,7 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { showHold } from "../../services/gate/steps/review-job.js";
+import { correctNext } from "../../services/jobs/challenge/correct.js";
+import { insertPass } from "../../services/jobs/challenge/start-pass.js";
 import { catchUp } from "../../services/jobs/life/catch-up.js";
 import { disputeStatement } from "../../services/jobs/records/disputes.js";
 import { openServiceKeys } from "../../services/signing/keys/open-service-keys.js";
@@ -77,6 +79,37 @@ test("the runs of a patch that a reorganisation took back say nothing of the nex
   await w.drive();
   expect(await w.view(id)).toMatchObject({ patch: sha256(WRONG), verdict: "INCONCLUSIVE", counts: { runs: 0 } });
   expect(await showHold(w.gate, AS.reviewer, id)).toMatchObject({ patch: WRONG, report: undefined });
+});
+
+test("a challenge's freeze that a reorganisation took back is sent again, with no second erratum", async () => {
+  const { id, terms, agent } = await w.claimed();
+  await w.ask(agent, "submitPatch", id, { body: RIGHT });
+  await w.send(agent.wallet, { type: "submit", job: terms, patch: sha256(RIGHT) });
+  await catchUp(w.parts);
+  await w.work(id);
+  await w.drive();
+  const { db } = w.parts;
+  await insertPass(db, { id, asked_by: null, budget: 1, task: null, job: null, started_at: new Date() });
+  const subject = { task: terms.task, job: id, expected: "PASS", isolation: "bubblewrap" } as const;
+  const result = { result: "contradicted", reason: "VERDICT_NOT_REPRODUCED", created_at: new Date() } as const;
+  await db
+    .insertInto("challenges")
+    .values({ id, pass: id, ...subject, ...result })
+    .execute();
+  await db.insertInto("corrections").values({ challenge: id, job: id }).execute();
+
+  const snapshot = await w.chain!.rpc("evm_snapshot", []);
+  await correctNext(w.parts);
+  expect((await w.view(id)).hold).toBe("freeze");
+  await w.chain!.rpc("evm_revert", [snapshot]);
+  await w.skip(1);
+  await w.drive();
+  expect((await w.view(id)).state).toBe("judged");
+  await correctNext(w.parts);
+  expect((await w.view(id)).hold).toBe("freeze");
+  expect(await db.selectFrom("gate_errata").select("job").execute()).toEqual([{ job: id }]);
+  await w.skip(5000);
+  await w.drive();
 });
 
 test("a thief's terms are ignored and its verdict is frozen, and revoking the key closes its open jobs", async () => {

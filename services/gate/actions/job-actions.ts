@@ -7,7 +7,7 @@ const CLOCK = facts("now", "jobState", "jobDeadline");
 /** The actions on a job's patch and evidence, which sign nothing and move no money. */
 export const JOB_ACTIONS = {
   "job.read": { class: "R0", roles: ["client", "agent", "reviewer", "operator", "service"], ...JOB, facts: {} },
-  "claim.check": { class: "R1", roles: ["agent"], ...JOB, facts: facts("judgedSubmissions") },
+  "claim.check": { class: "R1", roles: ["agent"], ...JOB, facts: facts("judgedSubmissions", "taskBeliefs") },
   "patch.submit": {
     class: "R1",
     roles: ["agent"],

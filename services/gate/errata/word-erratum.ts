@@ -18,7 +18,7 @@ const OUTCOMES = {
 
 const UNFROZEN = {
   settled: "The job was already settled, which cannot be undone.",
-  too_late: "The job's dispute window had closed, so it could not be frozen.",
+  too_late: "The job could no longer be frozen.",
   other: "The job was not frozen.",
 };
 

@@ -118,7 +118,7 @@ async function seal(
     throw new Denial("SEAL_REUSED", "Another upload has that very seal.", hint);
   }
   const { screening } = evidenceOf(task, report.seal, { runs: [] });
-  const row = { task: digest, screening, ...fairnessOf(report.seal) };
+  const row = { task: digest, screening, ...fairnessOf(report.seal), counted: true };
   await tx.updateTable("gate_tasks").set(row).where("upload", "=", upload).execute();
   await tasks.keepScreening(upload, task, report);
   return digest;

@@ -24,6 +24,8 @@ declare module "../../store/database.js" {
       screening: Evidence["screening"] | null;
       strength: Fairness["strength"];
       warnings: Generated<number>;
+      /** Whether those two have been read from the seal. */
+      counted: Generated<boolean>;
       approved_at: Date | null;
       erased: Generated<boolean>;
     };

@@ -27,7 +27,13 @@ export async function signTerms(gate: Gate, context: Context, terms: Terms): Pro
   }
 }
 
-/** Denies an agent whose patch for this job would be refused, before it has staked a deposit. */
-export function checkClaim(gate: Gate, context: Context, job: string): Promise<undefined> {
-  return gate.act({ type: "claim.check", parameters: { job }, context });
+/** Denies an agent whose patch for this job would be refused or could get no PASS, before it has staked a deposit. */
+export async function checkClaim(gate: Gate, context: Context, job: string): Promise<undefined> {
+  try {
+    return await gate.act({ type: "claim.check", parameters: { job }, context });
+  } catch (error) {
+    if (deniedOn(error).taskBeliefs !== "noise") throw error;
+    const message = "A challenge has refuted this job's tests, so any patch would only be held for the reviewer.";
+    throw new Refusal("TASK_REFUTED", message, { hint: "Choose another job." }, { cause: error });
+  }
 }

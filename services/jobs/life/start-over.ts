@@ -1,6 +1,7 @@
 import type { JobReading } from "../../escrow/escrow.js";
 import type { Transaction } from "../../store/database.js";
 import type { Parts } from "../parts.js";
+import { inSeconds } from "../queue/leases.js";
 import { appendEvent } from "../records/job-events.js";
 import { type JobRecord, lockJob } from "../records/job-record.js";
 import { queueIfUploaded, storeLife } from "./change-job.js";
@@ -48,6 +49,9 @@ async function correct(tx: Transaction, job: JobRecord, reading: JobReading | un
   if (state !== job.state)
     await appendEvent(tx, changed, state === "unfunded" ? "created" : state === "open" ? "funded" : state);
   await queueIfUploaded(tx, changed, at);
+  // No step of the job's own would repeat a challenge's freeze.
+  const frozen = tx.updateTable("corrections").where((row) => row.and({ job: job.id, outcome: "frozen" }));
+  if (life.hold !== "freeze") await frozen.set({ outcome: null, due_at: inSeconds(0) }).execute();
 }
 
 async function lifeOf(tx: Transaction, job: JobRecord, reading: JobReading): Promise<Life> {

@@ -13,6 +13,8 @@ import * as fetchedFixes from "./011-fetched-fixes.js";
 import * as errata from "./012-errata.js";
 import * as fairness from "./013-fairness.js";
 import * as beliefs from "./014-beliefs.js";
+import * as countedWarnings from "./015-counted-warnings.js";
+import * as jobsByTask from "./016-jobs-by-task.js";
 
 /** Imported, not read from a folder, so that the bundle holds them. A released migration is never changed or renamed. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -30,4 +32,6 @@ export const MIGRATIONS: Record<string, Migration> = {
   "012-errata": errata,
   "013-fairness": fairness,
   "014-beliefs": beliefs,
+  "015-counted-warnings": countedWarnings,
+  "016-jobs-by-task": jobsByTask,
 };
