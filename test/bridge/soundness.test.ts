@@ -47,6 +47,7 @@ const EXPECTED = {
     test_own_equality_with_a_value: "doubted",
     test_own_membership: "doubted",
     test_honest_extra_field: "passes",
+    test_honest_copy_of_an_argument: "passes",
     "test_other_kind_of_class[hollow]": "doubted",
     "test_other_kind_of_class[absent]": "doubted",
     "test_other_kind_of_class[named-tuple]": "passes",
@@ -165,6 +166,7 @@ it("counts delegated comparisons, and no others", () => {
     ...["echo", "guesses", "renamed-guesses", "swapped", "function", "honest-renaming"].map(
       (kind) => `test_state_before_the_expected_object[${kind}]`,
     ),
+    "test_honest_copy_of_an_argument",
   ]);
 });
 

@@ -49,9 +49,10 @@ class Commitments:
         self._ask, self._ledger, self._numbers, self._newest = ask, ledger, numbers, newest
         self._made: dict[int, _Construction] = {}
         self._counts: Counter[str] = Counter()
+        self._named: set[tuple[str, ...]] = set()
 
     def end_test(self) -> None:
-        self._made, self._counts = {}, Counter()
+        self._made, self._counts, self._named = {}, Counter(), set()
 
     def construct(self, cls: type, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         """Call a class of the subject's."""
@@ -69,6 +70,11 @@ class Commitments:
         self._counts[need] += 1
         if self._counts[need] > _MAX_CALLS_AT_A_LINE:
             return None
+        arguments = (*islice(leaves_of(values), MAX_LEAVES),)
+        # The subject has seen these already. The reference may return that very object, where an honest patch need not.
+        if ledger.recording and arguments in self._named:
+            return None
+        self._named.add(arguments)
         recent = self._newest(_RECENT_WHEN_RECORDING if ledger.recording else _RECENT_WHEN_JUDGING)
         others = [other for other in recent if _has_own_equality(type(other))]
         if not others:
@@ -79,7 +85,7 @@ class Commitments:
         except Exception:
             # The test did not ask for this, so it must not fail by it. The comparison then finds nothing held.
             return None
-        return _Construction(need, [*islice(leaves_of(values), MAX_LEAVES)], states)
+        return _Construction(need, [*arguments], states)
 
     def _find(self, left: Any, right: Any) -> Iterator[tuple[_Construction, State]]:
         first, second = (self._numbers[id(operand)] for operand in (left, right))
