@@ -43,6 +43,16 @@ it("verifies a receipt's content under the pinned root alone", async () => {
   expect(await verify({ root: `ed25519:${"1".repeat(64)}` })).toMatchObject({ code: "ROOT_PINNED" });
 });
 
+it("shows the errata that concern a receipt, and refuses a file that is not errata", async () => {
+  const verify = async (errata: string) =>
+    (await mcp.call("verify_receipt", { receipt: vector("receipts/service-pass.json"), errata: vector(errata) })).facts;
+  expect(await verify("errata/errata-one.json")).toMatchObject({
+    valid: true,
+    errata: [{ erratum: { reason: "OPERATOR_STATEMENT" } }],
+  });
+  expect(await verify("errata/errata-receipt.json")).toMatchObject({ valid: false, code: "ERRATA_MALFORMED" });
+});
+
 it.each<[string, Record<string, unknown>]>([
   ["verify_receipt", { receipt, expected: "FAIL" }],
   ["verify_receipt", { receipt: " ".repeat(2 ** 20 + 1) }],

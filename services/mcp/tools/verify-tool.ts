@@ -23,6 +23,7 @@ export function addVerifyTool(mcp: McpServer, pinned: string | undefined): void 
       keys: file.optional().describe("The text of a newer key list, to learn of revocations"),
       patch: patchText.optional().describe("Require that the receipt is about exactly this patch"),
       decision: file.optional().describe("The text of a reviewer's signed decision, to check as well"),
+      errata: file.optional().describe("The text of the service's errata, to learn of mistakes that it has admitted"),
       expect: verdict.optional().describe("Require this verdict"),
     },
     run({ receipt, root: given, patch, ...expectations }) {
