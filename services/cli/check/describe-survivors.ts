@@ -8,6 +8,6 @@ export function describeSurvivors(survivors: readonly Survivor[]): string[] {
       : ["", `A wrong fix passes: ${change}.`, `  ${evidence}`, ...(patch ? [patch.replace(/\n$/, "")] : [])],
   );
   const others = survivors.filter(({ evidence }) => evidence === undefined).map(({ change }) => `  ${change}`);
-  const heading = "These pass too, but no input was found that shows them wrong, so they do not count:";
+  const heading = "These changes to the reference pass, but no input shows them wrong, so they do not count:";
   return [...wrong, ...(others.length > 0 ? ["", heading, ...others] : [])];
 }

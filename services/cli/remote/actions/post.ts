@@ -51,7 +51,7 @@ export function post(server: Server, source: string, options: PostOptions): Prom
     if (task.state !== "admitted" || task.digest === null) return screeningReport(task);
     // Each id is printed as soon as it exists, so that a later failure loses no work.
     const tell = (lines: string[]): void => printLines([...lines, ""], options.json ? process.stderr : process.stdout);
-    tell(describeTask(task));
+    tell(describeTask(task, { brief: task.approvedAt !== null }));
 
     const body = { ...asked, task: task.id, fundWithin: options.fundWithin, ...(invited.length > 0 && { invited }) };
     const job = await adviseApproval(server.client.openJob({ body }), [

@@ -43,7 +43,7 @@ export async function approve({ client }: Server, task: string, options: { diges
       hint: `Run: fixbond task show ${task} --wait`,
     });
   }
-  return taskReport(await client.approveTask({ task, body: { digest } }));
+  return taskReport(await client.approveTask({ task, body: { digest } }), { brief: true });
 }
 
 export async function fetchTask({ client }: Server, task: string, { out }: { out: string }): Promise<Report> {
@@ -92,9 +92,9 @@ export function screeningReport(task: TaskView): Ending {
   return { ...taskReport(task), status: task.state === "admitted" ? 0 : NOT_ADMITTED };
 }
 
-function taskReport(task: TaskView): Report {
+function taskReport(task: TaskView, { brief = false } = {}): Report {
   return {
-    lines: [...describeTask(task), "", ...taskSteps(task)],
+    lines: [...describeTask(task, { brief }), "", ...taskSteps(task)],
     json: { admitted: task.state === "admitted", task },
   };
 }

@@ -6,7 +6,9 @@ import { rows } from "../../escrow/words/quantities.js";
 import { diagnosticLines } from "../../output.js";
 import { oneLine } from "./table.js";
 
-export function describeTask({ id, title, state, digest, proven, approvedAt, screening }: TaskView): string[] {
+/** `brief` leaves out the survivors, whose diffs are long, for a client who has read and accepted them. */
+export function describeTask(task: TaskView, { brief = false } = {}): string[] {
+  const { id, title, state, digest, proven, approvedAt, screening } = task;
   const admitted = state === "admitted" ? screening : null;
   const own = admitted ? admitted.tests.regression.length + admitted.tests.inProcess.length : 0;
   return [
@@ -25,7 +27,7 @@ export function describeTask({ id, title, state, digest, proven, approvedAt, scr
     }),
     ...(admitted?.tests.hidden ?? []).map((test) => `  ${oneLine(test)}`),
     ...(screening?.diagnostics ?? []).flatMap(diagnosticLines),
-    ...describeSurvivors(admitted?.survivors ?? []),
+    ...(brief ? [] : describeSurvivors(admitted?.survivors ?? [])),
   ];
 }
 
