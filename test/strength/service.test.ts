@@ -23,6 +23,10 @@ it("shows a task's owner the survivors, in the command and on the page, and show
   await expect(agent.client.getTask({ task: id })).rejects.toThrow();
   expect(service.logs.join("")).not.toContain("total == 100");
 
+  const approved = await fixbond(["task", "approve", id], { env });
+  expect(approved.stdout).toContain("[WEAK_TESTS]");
+  expect(approved.stdout).not.toContain("total == 100");
+
   const browser = await openBrowser(service.url);
   try {
     const page = await browser.tab();
@@ -30,6 +34,7 @@ it("shows a task's owner the survivors, in the command and on the page, and show
     await signIn(page, owner.token);
     await page.getByText("A wrong fix passes: only the bug report's examples").click();
     await see(region(page, "Screening"), "if total == 100 and people == 3:");
+    await see(region(page, "Screening").locator("code"), /^split\(101, 3\)$/);
     await see(region(page, "Screening"), /^7 of 11$/);
     await expectAccessible(page);
   } finally {

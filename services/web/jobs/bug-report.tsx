@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { Card } from "../ui/card.js";
+import { Inline } from "../ui/inline.js";
 import { Visible } from "../ui/visible.js";
 import { type Block, parseBlocks } from "../words/markdown.js";
 
@@ -20,7 +21,11 @@ export function BugReport({ text }: { text: string | null }): JSX.Element {
 function blockOf(block: Block): JSX.Element {
   switch (block.kind) {
     case "heading":
-      return <h3>{inline(block.text)}</h3>;
+      return (
+        <h3>
+          <Inline text={block.text} />
+        </h3>
+      );
     case "code":
       return (
         <pre>
@@ -31,23 +36,17 @@ function blockOf(block: Block): JSX.Element {
       return (
         <ul>
           {block.items.map((item) => (
-            <li>{inline(item)}</li>
+            <li>
+              <Inline text={item} />
+            </li>
           ))}
         </ul>
       );
     case "paragraph":
-      return <p class="lines">{inline(block.text)}</p>;
+      return (
+        <p class="lines">
+          <Inline text={block.text} />
+        </p>
+      );
   }
-}
-
-function inline(text: string): JSX.Element[] {
-  return text.split(/`([^`\n]+)`/).map((part, index) =>
-    index % 2 ? (
-      <code>
-        <Visible text={part} />
-      </code>
-    ) : (
-      <Visible text={part} prose />
-    ),
-  );
 }

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { describeStrength, describeWarnings } from "../../../verifier-js/words/fairness.js";
 import type { HoldView, JobView } from "../../client/index.js";
 import { Heading } from "../frame/heading.js";
 import { pathTo } from "../frame/paths.js";
@@ -78,6 +79,9 @@ function WhyHeld({ hold: { job, statement, secondCheck, beliefs } }: { hold: Hol
       <p>
         <strong>{holdWords(job)}.</strong> {job.reason && reasonWords(job.reason)}{" "}
         {job.counts && countWords(job.counts)}
+      </p>
+      <p class="muted small">
+        The tests {describeStrength(job.strength)}, and have {describeWarnings(job.warnings)}.
       </p>
       <Refuted beliefs={beliefs} />
       {statement && (

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import type { TaskView } from "../../client/index.js";
 import { Card, Facts } from "../ui/card.js";
 import { Hex } from "../ui/copy.js";
+import { Inline } from "../ui/inline.js";
 import { Waiting } from "../ui/loaded.js";
 import { Notice } from "../ui/notice.js";
 import { TestName } from "../ui/test-name.js";
@@ -23,18 +24,8 @@ export function Screening({ task: { state, screening, proven, digest } }: { task
       {state === "admitted" && proven && (
         <Notice tone="good" title="The hidden tests catch the bug, and pass on the reference fix." />
       )}
-      {screening?.diagnostics.map(({ severity, code, message, hint, path }) => (
-        <Notice tone={TONES[severity]} title={message}>
-          {hint && (
-            <p>
-              <Visible text={hint} prose />
-            </p>
-          )}
-          <code class="muted">
-            {code}
-            {path && <Visible text={` ${path}`} />}
-          </code>
-        </Notice>
+      {screening?.diagnostics.map((diagnostic) => (
+        <Finding {...diagnostic} />
       ))}
       {screening && state === "admitted" && (
         <>
@@ -66,5 +57,31 @@ export function Screening({ task: { state, screening, proven, digest } }: { task
         </>
       )}
     </Card>
+  );
+}
+
+function Finding({
+  severity,
+  code,
+  message,
+  hint,
+  path,
+}: NonNullable<TaskView["screening"]>["diagnostics"][number]): JSX.Element {
+  const [title = "", ...details] = message.split("\n");
+  return (
+    <Notice tone={TONES[severity]} title={title}>
+      {[details.join("\n").trim(), hint].map(
+        (text) =>
+          text && (
+            <p class="lines">
+              <Inline text={text} />
+            </p>
+          ),
+      )}
+      <code class="muted">
+        {code}
+        {path && <Visible text={` ${path}`} />}
+      </code>
+    </Notice>
   );
 }

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import type { TaskView } from "../../client/index.js";
 import { Diff } from "../review/diff.js";
 import { CopyButton } from "../ui/copy.js";
-import { Visible } from "../ui/visible.js";
+import { Inline } from "../ui/inline.js";
 
 type Props = Required<Pick<NonNullable<TaskView["screening"]>, "survivors">>;
 
@@ -12,17 +12,19 @@ export function Survivors({ survivors }: Props): JSX.Element {
     <details>
       <summary>
         {evidence ? "A wrong fix passes: " : "Passes, and may be right: "}
-        <Visible text={change} prose />
+        <Inline text={change} />
       </summary>
-      <p>
-        <Visible text={evidence ?? "No input was found that shows it wrong, so it does not count."} prose />
-      </p>
-      {patch && (
-        <>
-          <Diff text={patch} />
-          <CopyButton text={patch} what="this fix as a patch" />
-        </>
-      )}
+      <div class="stack tight">
+        <p>
+          <Inline text={evidence ?? "No input was found that shows it wrong, so it does not count."} />
+        </p>
+        {patch && (
+          <div>
+            <Diff text={patch} />
+            <CopyButton text={patch} what="this fix as a patch" />
+          </div>
+        )}
+      </div>
     </details>
   ));
   return <>{items}</>;

@@ -5,7 +5,7 @@ import { Check, Checks } from "../ui/checks.js";
 /** Each restates a limit in docs/: bridge.md, contract.md, gate.md, journal.md and security.md. */
 const LIMITS = {
   "Weak tests":
-    "A verdict is as good as the hidden tests. A patch sees the arguments of each call, and can special-case them. A PASS does not say that the code is safe to merge: read it.",
+    "A verdict is as good as the hidden tests, and screening finds only some of their gaps. A patch sees the arguments of each call, and can special-case them. A PASS does not say that the code is safe to merge: read it.",
   "A dishonest operator":
     "The operator's workers see the hidden tests and report the evidence, and the operator's keys sign it. A receipt shows what was signed, and a replay can contradict it. Neither prevents a lie.",
   "A wrong or dishonest reviewer":
