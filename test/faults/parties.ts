@@ -8,7 +8,7 @@ import type { Call } from "../../services/escrow/calls.js";
 import { sha256 } from "../../services/verdict/tree/tree.js";
 import { decisionDigest, decisionOf, type Outcome } from "../../verifier-js/format/decision.js";
 import { RIGHT, smallTask, WRONG } from "../gate/small-task.js";
-import { admittedTask, eventually } from "../serve/served.js";
+import { admittedTask } from "../serve/served.js";
 import { newParty, type Party } from "../support/service.js";
 import type { Deployment } from "./deployment.js";
 
