@@ -114,7 +114,7 @@ describe("docker-compose.yml", () => {
     expect(readServeSettings({}, serve.environment)).toMatchObject({ workers: 0, port: 8420 });
   });
 
-  test("gives a worker settings that it takes, and needs each", async () => {
+  test("gives a worker settings that it takes, and reads each", async () => {
     const program = new Command().exitOverride();
     registerWorker(program);
     const command = program.commands[0]!.action(() => undefined);
@@ -127,8 +127,9 @@ describe("docker-compose.yml", () => {
     };
     const queue = { redisUrl: serve.environment.REDIS_URL };
     expect(await read(worker.environment)).toMatchObject({ serverUrl: "http://serve:8420/", queue });
-    for (const name of Object.keys(worker.environment)) {
-      await expect(read({ ...worker.environment, [name]: undefined })).rejects.toThrow();
+    for (const [name, value] of Object.entries(worker.environment)) {
+      // One that is empty by default may be left out, but may not be nonsense.
+      await expect(read({ ...worker.environment, [name]: value ? undefined : "nonsense" })).rejects.toThrow();
     }
   });
 
