@@ -41,6 +41,13 @@ export const SEAL: Seal = {
   delegations: {},
 };
 
+export const KNOWN_FIXES = {
+  alternatives: new Map([["other.patch", entry(`Another way.\n${PATCH}`)]]),
+  wrong: new Map([["off/by-one.patch", entry(PATCH.replace("+2", "+3"))]]),
+};
+
+export const SEAL_WITH_FIXES: Seal = { ...SEAL, files: fileDigests({ ...task, ...KNOWN_FIXES }, salt) };
+
 export const EXPORTED: Tree = new Map([
   ["seal.json", entry(canonicalBytes(SEAL))],
   ["task.yaml", entry(task.settingsFile)],

@@ -1,7 +1,7 @@
 import { type Entry, sha256, type Tree } from "../../../services/verdict/tree/tree.js";
 import { canonicalBytes } from "../../../verifier-js/encoding/canonical-json.js";
 import { RECEIPT, saying } from "../receipts.js";
-import { entry, EXPORTED, PATCH, SEAL } from "../task.js";
+import { entry, EXPORTED, KNOWN_FIXES, PATCH, SEAL, SEAL_WITH_FIXES } from "../task.js";
 import { type Vector, vector } from "../vector.js";
 
 const TASK_CHANGES: Record<string, [path: string, replacement?: Entry]> = {
@@ -13,6 +13,7 @@ const TASK_CHANGES: Record<string, [path: string, replacement?: Entry]> = {
   "other-hidden": ["hidden/tests/expected.txt", entry("3\n")],
   "no-hidden": ["hidden/tests/expected.txt"],
   "extra-file": ["repo/.extra", entry("")],
+  "unsealed-fix": ["alternatives/other.patch", entry(PATCH)],
   "other-mode": ["repo/value/run", entry("#!/bin/sh\n")],
   "link-as-file": ["repo/link", entry("value.txt")],
 };
@@ -21,12 +22,22 @@ function inFolder(folder: string, tree: Tree): [string, Entry][] {
   return [...tree].map(([path, file]) => [`${folder}/${path}`, file]);
 }
 
+const sealWithFixes = entry(canonicalBytes(SEAL_WITH_FIXES));
+
+function withFixes(name: string, fixes: Record<string, Tree>): [string, Entry][] {
+  const files = Object.entries(fixes).flatMap(([folder, tree]) => inFolder(folder, tree));
+  return inFolder(`tasks/${name}`, new Map([...EXPORTED, ["seal.json", sealWithFixes], ...files]));
+}
+
 /** The patches and tasks that the cases below name. */
 export const boundFiles: Tree = new Map([
   ["patches/submitted.patch", entry(PATCH)],
   ["patches/crlf.patch", entry(PATCH.replaceAll("\n", "\r\n"))],
   ["patches/empty.patch", entry("")],
   ...inFolder("tasks/exported", EXPORTED),
+  ...withFixes("known-fixes", KNOWN_FIXES),
+  ...withFixes("no-wrong-fixes", { alternatives: KNOWN_FIXES.alternatives }),
+  ...withFixes("swapped-fixes", { alternatives: KNOWN_FIXES.wrong, wrong: KNOWN_FIXES.alternatives }),
   ...Object.entries(TASK_CHANGES).flatMap(([name, [path, replacement]]) => {
     const tree = new Map(EXPORTED);
     if (replacement) tree.set(path, replacement);
@@ -37,6 +48,7 @@ export const boundFiles: Tree = new Map([
 
 const task = "tasks/exported";
 const failed = saying({ verdict: "FAIL", reason: "BUG_NOT_FIXED", "counts.hidden.passed": 0 });
+const aboutFixes = saying({ "task.digest": sha256(sealWithFixes.content) });
 
 export const bindingCases: Vector[] = [
   vector("bound-all", "valid", RECEIPT, { patch: "patches/submitted.patch", task, expect: "PASS" }),
@@ -50,6 +62,10 @@ export const bindingCases: Vector[] = [
   }),
   ...Object.keys(TASK_CHANGES).map((name) =>
     vector(`bound-task-${name}`, "TASK_MISMATCH", RECEIPT, { task: `tasks/${name}`, expect: "FAIL" }),
+  ),
+  vector("bound-task-known-fixes", "valid", aboutFixes, { task: "tasks/known-fixes" }),
+  ...["no-wrong-fixes", "swapped-fixes"].map((name) =>
+    vector(`bound-task-${name}`, "TASK_MISMATCH", aboutFixes, { task: `tasks/${name}` }),
   ),
   vector("bound-claims-bad-seal", "TASK_MISMATCH", saying({ "task.digest": sha256("[]") }), {
     task: "tasks/not-a-seal",

@@ -42,6 +42,7 @@ const REASONS: Record<string, [string, Changes, Record<string, Changes>]> = {
   CONTROL_FAILED: ["INCONCLUSIVE", hiddenShort, { "no-runs": noRuns }],
   CANDIDATE_UNSTABLE: ["INCONCLUSIVE", hiddenShort, { "no-runs": noRuns }],
   COMPARISON_UNTRUSTED: ["INCONCLUSIVE", { "counts.delegatedComparisons": 4 }, { "no-runs": noRuns }],
+  BELIEF_NOT_FACT: ["INCONCLUSIVE", {}, { "no-runs": noRuns }],
   TASK_UNPROVEN: ["INCONCLUSIVE", unproven, { proven: {}, "hidden-short": { ...unproven, ...hiddenShort } }],
 };
 
