@@ -33,6 +33,8 @@ class Grant:
     usable: bool = False
     #: For a class: whether a test passed the class itself, and not just an instance.
     passed: bool = False
+    #: For a method's function: whether it was sent for inspection.
+    shown: bool = False
     #: Given during collection or by a shared fixture, so it outlives the test.
     lasting: bool = False
     pickled: bytes = b""
@@ -58,17 +60,20 @@ class Grants:
         self._this_test: dict[int, Grant] = {}
         self._numbers = itertools.count(1)
         self._revoked: list[int] = []
-        #: By `id`, the classes that the subject has sent as values in this test.
+        #: By `id`, the classes that the subject has sent as values. What it stored one in may outlive the test.
         self._handed_back: Counter[int] = Counter()
 
     def get(self, number: int) -> Any:
         return self._by_number[number].value
 
     def take_back(self, number: int) -> Any:
-        value = self.get(number)
-        if issubclass(type(value), type):
-            self._handed_back[id(value)] += 1
-        return value
+        grant = self._by_number[number]
+        if issubclass(type(grant.value), type):
+            self._handed_back[id(grant.value)] += 1
+        # Stored on a test's object, it could be read again as if the test had passed it.
+        if grant.shown and not grant.usable and self._ledger.is_new("pass a method's function back"):
+            self._ledger.flag("the candidate passes back the function of a test's method", doubted=True)
+        return grant.value
 
     def note_target(self, value: Any) -> None:
         """What a request acts on is not kept anywhere, so it does not count as handed back."""
@@ -80,7 +85,6 @@ class Grants:
 
     def revoke(self) -> None:
         ended, self._this_test = self._this_test, {}
-        self._handed_back.clear()
         for grant in ended.values():
             if grant.lasting:
                 continue
@@ -119,7 +123,9 @@ class Grants:
         if cls is types.FunctionType or cls is Shown:
             function = value.function if cls is Shown else value
             parts = self.definitions.describe_function(function)
-            return ["function", self.grant(function, usable=cls is not Shown).number, *writer.write_all(parts)]
+            grant = self.grant(function, usable=cls is not Shown)
+            grant.shown |= cls is Shown
+            return ["function", grant.number, *writer.write_all(parts)]
         if (alias := alias_parts(value)) is not None:
             return ["alias", 0, *writer.write_all(alias)]
         if cls is Namespace:
