@@ -16,6 +16,7 @@ from queue import SimpleQueue
 from typing import NoReturn, Protocol
 
 from .errors import CannotCross
+from .lookout import Lookout
 
 MAX_FRAME_BYTES = 64 * 2**20
 MAX_GUEST_LANES = 200
@@ -46,6 +47,7 @@ class _Stream:
         self.descriptor = descriptor
         self._lost = lost
         self._buffer = bytearray()
+        self._linger = Lookout(descriptor).linger
 
     def send(self, frame: bytes, lane: int = 0) -> None:
         if len(frame) > MAX_FRAME_BYTES:
@@ -60,6 +62,7 @@ class _Stream:
 
     def receive(self) -> bytes:
         if not self._buffer:
+            self._linger()
             try:
                 chunk = _read(self.descriptor, _CHUNK)
             except ConnectionError:
