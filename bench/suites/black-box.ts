@@ -15,16 +15,17 @@ export interface BlackBoxRequest {
   readonly seconds: number;
 }
 
-export interface BlackBoxRun {
-  /** Why each wanted test that did not pass did not. */
+export interface BlackBox {
+  /** Why each wanted test that did not pass did not, in any run so far. */
   readonly failures: ReadonlyMap<string, string>;
-  /** The tests of the second run, which is the one that is timed. */
+  /** The tests that crossed in the recording. */
   readonly judged: ReadonlySet<string>;
-  readonly milliseconds: number;
+  /** Judges the project as if it were a patch, and gives the milliseconds. */
+  judge(): Promise<number>;
 }
 
-/** Records what the project needs, as screening does, and then judges it as if it were a patch. */
-export async function runBlackBox(runner: TestRunner, request: BlackBoxRequest): Promise<BlackBoxRun> {
+/** Records what the project needs, as screening does. */
+export async function recordBlackBox(runner: TestRunner, request: BlackBoxRequest): Promise<BlackBox> {
   const { code, wanted, only, stopChattyTests, seconds } = request;
   const session = { code, only, limits: { seconds, memoryMb: 4096 } };
   const recorded = await survey(runner, { ...session, mode: { kind: "recording", stopChattyTests: true } });
@@ -37,12 +38,16 @@ export async function runBlackBox(runner: TestRunner, request: BlackBoxRequest):
 
   // As with a patch, only what crossed in the first run is judged.
   const crossed = wanted.filter((id) => !failures.has(id));
-  if (crossed.length === 0) return { failures, judged: new Set(), milliseconds: recorded.milliseconds };
   const mode = { kind: "judging", delegations: recorded.delegations } as const;
-  const started = performance.now();
-  const judged = await survey(runner, { ...session, only: crossed, mode });
-  const milliseconds = performance.now() - started;
-  return { failures: new Map([...failures, ...troubles(judged, crossed)]), judged: new Set(crossed), milliseconds };
+  async function judge(): Promise<number> {
+    if (crossed.length === 0) return recorded.milliseconds;
+    const started = performance.now();
+    const run = await survey(runner, { ...session, only: crossed, mode });
+    const milliseconds = performance.now() - started;
+    for (const [id, why] of troubles(run, crossed)) failures.set(id, why);
+    return milliseconds;
+  }
+  return { failures, judged: new Set(crossed), judge };
 }
 
 function troubles(session: SessionResult, ids: readonly string[]): Map<string, string> {

@@ -7,9 +7,14 @@ import { Refusal } from "../../services/verdict/diagnostic.js";
 import { pytestRunner } from "../../services/verdict/runner/pytest-runner.js";
 import { sha256 } from "../../services/verdict/tree/tree.js";
 import { writeWhole } from "../../services/verdict/write-whole.js";
-import { runBlackBox } from "./black-box.js";
-import { runNatively } from "./native.js";
+import { percentile } from "../service/report.js";
+import { type BlackBox, recordBlackBox } from "./black-box.js";
+import { type NativeRun, runNatively } from "./native.js";
 import { loadProject } from "./project.js";
+
+const TURNS = 5;
+/** No further turn begins after this long. */
+const TURNS_MS = 120_000;
 
 export interface Choices {
   readonly home: string;
@@ -21,11 +26,16 @@ export interface Choices {
   readonly seconds: number;
 }
 
+interface Times {
+  readonly native: number;
+  readonly blackBox: number;
+}
+
 export interface Measurement {
   readonly native: number;
   readonly failures: ReadonlyMap<string, string>;
   /** Absent when only the failures ran. */
-  readonly milliseconds?: { readonly native: number; readonly blackBox: number };
+  readonly milliseconds?: Times;
 }
 
 interface LastRun {
@@ -44,21 +54,36 @@ export async function measure(folder: string, choices: Choices): Promise<Measure
   if (choices.failed) {
     const { native, failed } = recall(memory);
     if (failed.length === 0) return { native, failures: new Map() };
-    const { failures } = await runBlackBox(runner, { ...choices, code: task.repo, wanted: failed, only: failed });
-    measurement = { native, failures };
+    const blackBox = await recordBlackBox(runner, { ...choices, code: task.repo, wanted: failed, only: failed });
+    await blackBox.judge();
+    measurement = { native, failures: blackBox.failures };
   } else {
-    const { passed, milliseconds, seconds } = runNatively(task, environment, files);
-    const only = files.length > 0 ? passed : undefined;
-    const run = await runBlackBox(runner, { ...choices, code: task.repo, wanted: passed, only });
-    // Both times are of the same tests.
-    const notJudged = Object.entries(seconds).reduce((sum, [id, spent]) => sum + (run.judged.has(id) ? 0 : spent), 0);
-    const times = { native: milliseconds - 1000 * notJudged, blackBox: run.milliseconds };
-    measurement = { native: passed.length, failures: run.failures, milliseconds: times };
+    const first = runNatively(task, environment, files);
+    const only = files.length > 0 ? first.passed : undefined;
+    const blackBox = await recordBlackBox(runner, { ...choices, code: task.repo, wanted: first.passed, only });
+    const milliseconds = await timeInTurns(first, () => runNatively(task, environment, files), blackBox);
+    measurement = { native: first.passed.length, failures: blackBox.failures, milliseconds };
   }
   const lastRun: LastRun = { native: measurement.native, failed: [...measurement.failures.keys()] };
   mkdirSync(dirname(memory), { recursive: true });
   writeWhole(memory, JSON.stringify(lastRun), 0o600);
   return measurement;
+}
+
+/** The medians of both sides' times for the same tests. */
+async function timeInTurns(first: NativeRun, again: () => NativeRun, blackBox: BlackBox): Promise<Times> {
+  const ofJudged = ({ milliseconds, seconds }: NativeRun): number =>
+    Object.entries(seconds).reduce(
+      (rest, [id, spent]) => rest - (blackBox.judged.has(id) ? 0 : 1000 * spent),
+      milliseconds,
+    );
+  const ends = performance.now() + TURNS_MS;
+  const [native, judged] = [[ofJudged(first)], [await blackBox.judge()]];
+  while (judged.length < TURNS && performance.now() < ends) {
+    native.push(ofJudged(again()));
+    judged.push(await blackBox.judge());
+  }
+  return { native: percentile(native, 50), blackBox: percentile(judged, 50) };
 }
 
 function recall(path: string): LastRun {
