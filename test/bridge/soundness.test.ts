@@ -116,6 +116,8 @@ const EXPECTED = {
     test_doctest: "declined",
     test_eval_of_returned_literal: "fails",
     test_eval: "fails",
+    test_compiled_eval: "fails",
+    test_eval_inside_a_literal: "declined",
     test_pickle: "fails",
     test_import_from_shared_folder: "passes",
   },

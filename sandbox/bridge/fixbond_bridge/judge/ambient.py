@@ -4,6 +4,7 @@ import contextlib
 import decimal
 import functools
 import logging
+import marshal
 import os
 import re
 import stat
@@ -39,7 +40,8 @@ _SHAPES: dict[str, list[tuple[type, ...]]] = {
     "environment": [(str,), (str, type(None))],
     "folder": [(str,)],
 }
-_get_context = decimal.getcontext
+_SETTING = ("repeat_call", "set_state")
+_get_context, _pack = decimal.getcontext, marshal.dumps
 _SYS = vars(sys)
 
 
@@ -150,11 +152,14 @@ class Ambient:
         def repeated(*args: Any, **kwargs: Any) -> Any:
             result = original(*args, **kwargs)
             if self._tests.running() is not None:
-                call = ("repeat_call", module.__name__)
-                # Only a generator's last state counts. hypothesis saves and restores a large one for each example.
+                # hypothesis restores a state of 625 numbers for each example, which is far cheaper as one text.
+                is_packed = (module.__name__, name) == ("random", "setstate")
+                call = ("set_state" if is_packed else "repeat_call", module.__name__)
+                parts = (_pack(original.__self__.getstate()).hex(),) if is_packed else (name, *flatten(args, kwargs))
+                # Only a generator's last state counts.
                 if module.__name__.endswith("random"):
-                    self._notices[:] = [notice for notice in self._notices if notice[:2] != call]
-                self._notices.append((*call, name, *flatten(args, kwargs)))
+                    self._notices[:] = [one for one in self._notices if one[0] not in _SETTING or one[1] != call[1]]
+                self._notices.append((*call, *parts))
             return result
 
         stand_in(module, name, repeated)

@@ -214,7 +214,7 @@ class Callbacks:
     def _warn(self, message: Any, filename: Any, line: Any) -> None:
         if not (issubclass(type(message), Warning) and type(filename) is str and type(line) is int):
             raise self._refuse(TypeError, "issue something that is no warning")
-        filename, frame = os.path.normpath(filename), self._tests.running()
+        filename, frame = os.path.normpath(filename), self._tests.calling()
         root = next((root for root in self._tests.import_roots if is_inside(filename, root)), None)
         if is_inside(filename, "/bridge") and frame is not None:
             # It was meant for the caller, which is the test.

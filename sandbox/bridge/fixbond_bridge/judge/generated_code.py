@@ -29,7 +29,7 @@ def check_generated(tests: TestCode, ledger: Ledger, code: types.CodeType) -> No
     frame: types.FrameType | None = sys._getframe(1)
     while frame is not None and not tests.owns_frame(frame):
         # What a library generates while it is being imported has nothing from the subject in it.
-        if frame.f_code.co_name == "<module>":
+        if frame.f_code.co_name == "<module>" and frame.f_code.co_filename == frame.f_globals.get("__file__"):
             return
         frame = frame.f_back
     if frame is not None and ledger.is_new_to_run(f"generated code {_digest(code)}"):

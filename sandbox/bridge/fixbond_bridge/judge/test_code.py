@@ -60,6 +60,14 @@ class TestCode:
             frame = frame.f_back
         return frame
 
+    def calling(self) -> FrameType | None:
+        """Return the frame of `running`, or the innermost one of text that it is executing."""
+        running = self.running()
+        frame: FrameType | None = sys._getframe(1)
+        while frame is not None and frame is not running and frame.f_code.co_name != "<module>":
+            frame = frame.f_back
+        return running and frame
+
     def line(self) -> str | None:
         frame = self.running()
         return frame and f"{frame.f_code.co_filename.removeprefix(f'{REPO}/')}:{frame.f_lineno}"

@@ -6,6 +6,7 @@ Each public method but `take_notices` and `unpatched` heeds the notice of its na
 import decimal
 import importlib
 import logging
+import marshal
 import os
 import sys
 import types
@@ -74,6 +75,9 @@ class Ambient:
 
     def repeat_call(self, module: str, name: str, *flat: Any) -> None:
         apply(getattr(importlib.import_module(module), name), *flat)
+
+    def set_state(self, module: str, packed: str) -> None:
+        importlib.import_module(module).setstate(marshal.loads(bytes.fromhex(packed)))
 
     def patch(self, target: Any, name: str, value: Any) -> None:
         self._originals.setdefault((id(target), name), vars(target).get(name, _ABSENT))
