@@ -9,6 +9,7 @@ import type { Program, RunRequest, RunResult } from "../../sandbox/sandbox.js";
 import { openHome } from "../../services/cli/home.js";
 import { pytestRunner } from "../../services/verdict/runner/pytest-runner.js";
 import { report } from "../service/report.js";
+import { complain } from "../suites/complain.js";
 import { listProjects, loadProject } from "../suites/project.js";
 
 const SAMPLER = readFileSync(join(import.meta.dirname, "sample.py"), "utf8");
@@ -49,6 +50,13 @@ async function profile(folder: string, home: string): Promise<Profile> {
   return { parts, tests: tests.size, roundTrips: Number(delegations["\n\nmessages"]?.times?.[0]) };
 }
 
+function print(name: string, { parts, tests, roundTrips }: Profile): void {
+  const sorted = [...parts].sort(([, a], [, b]) => b - a);
+  const total = sorted.reduce((sum, [, seconds]) => sum + seconds, 0);
+  console.log(`${name}: ${tests} tests, ${roundTrips} round trips, ${total.toFixed(2)} s of processor time`);
+  for (const [part, seconds] of sorted) report(part, `${((100 * seconds) / total).toFixed(0)}%`);
+}
+
 const [typed, ...picked] = process.argv.slice(2);
 if (typed === undefined) {
   console.error("Usage: npm run bench:profile -- FOLDER [PROJECT...]");
@@ -56,12 +64,13 @@ if (typed === undefined) {
 }
 // npm runs scripts from the package's root, wherever it was called.
 const folder = resolve(process.env.INIT_CWD ?? ".", typed);
-for (const name of listProjects(folder, picked)) {
-  const found = await profile(join(folder, name), openHome(process.env));
-  const parts = [...found.parts].sort(([, a], [, b]) => b - a);
-  const total = parts.reduce((sum, [, seconds]) => sum + seconds, 0);
-  console.log(
-    `${name}: ${found.tests} tests, ${found.roundTrips} round trips, ${total.toFixed(2)} s of processor time`,
-  );
-  for (const [part, seconds] of parts) report(part, `${((100 * seconds) / total).toFixed(0)}%`);
+try {
+  for (const name of listProjects(folder, picked)) {
+    await profile(join(folder, name), openHome(process.env)).then(
+      (found) => print(name, found),
+      (error: unknown) => complain(name, error),
+    );
+  }
+} catch (error) {
+  complain("bench:profile", error);
 }

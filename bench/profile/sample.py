@@ -16,6 +16,7 @@ PEER_DESCRIPTOR = 4
 #: A sample goes to the innermost frame whose file is in one of these places.
 PARTS = (
     ("/wire/lanes.py", "socket"),
+    ("/wire/lookout.py", "socket"),
     ("/fixbond_bridge/wire/", "codec and links"),
     ("/subject/probes.py", "forks and subprocesses"),
     ("/fixbond_bridge/runner/", "pytest"),
@@ -26,6 +27,8 @@ PARTS = (
     ("/pluggy/", "pytest"),
     ("importlib._bootstrap", "imports"),
 )
+#: Its frames stand in for `compile` and `exec`, whose time is their caller's.
+PASSED_OVER = "/judge/evaluation.py"
 
 module, process, leave, clock = sys.argv.pop(), os.getpid(), os._exit, time.process_time
 seconds: defaultdict[str, float] = defaultdict(float)
@@ -37,7 +40,7 @@ def part_of(frame: FrameType | None) -> str:
     while frame is not None:
         path = frame.f_code.co_filename
         for place, part in PARTS:
-            if place in path:
+            if place in path and not path.endswith(PASSED_OVER):
                 return part
         frame = frame.f_back
     return "start"

@@ -1,10 +1,9 @@
 // Runs whole suites natively and black-box. See docs/bridge.md.
 import { join, resolve } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
-import { RequirementError } from "../../sandbox/environment/requirement-error.js";
 import { openSandbox } from "../../sandbox/open-sandbox.js";
 import { openHome } from "../../services/cli/home.js";
-import { Refusal } from "../../services/verdict/diagnostic.js";
+import { complain } from "./complain.js";
 import { measure, type Measurement } from "./measure.js";
 import { listProjects } from "./project.js";
 import { printFailures, printHeading, printProject, printTotals } from "./table.js";
@@ -21,13 +20,6 @@ interface Options {
 function wholeSeconds(text: string): number {
   if (!/^[1-9]\d{0,4}$/.test(text)) throw new InvalidArgumentError("Give a whole number of seconds.");
   return Number(text);
-}
-
-/** One project that cannot run stops no other, but the benchmark fails. */
-function complain(subject: string, error: unknown): void {
-  if (!(error instanceof Refusal || error instanceof RequirementError)) throw error;
-  console.error(`${subject}: ${error.message} ${error instanceof Refusal ? (error.diagnostic.hint ?? "") : ""}`);
-  process.exitCode = 1;
 }
 
 async function run(typed: string, picked: string[], options: Options): Promise<void> {
